@@ -1,0 +1,80 @@
+// Package engine is the seam between the reasoner and all that asks it
+// questions. Search, solving, checking and benchmarks talk to a Batch of games
+// and never to a back end.
+package engine
+
+import (
+	"time"
+
+	"throng/internal/circuit"
+	"throng/internal/term"
+)
+
+// State is a position in one engine's own encoding. Two states of an engine
+// hold the same facts exactly when their words are equal.
+type State []uint64
+
+// Move numbers one role's moves from 0, densely, within one engine.
+type Move int32
+
+// Engine runs one game. It is safe for concurrent use; its batches are not.
+type Engine interface {
+	// Backend is "prover" or the name of a lane back end.
+	Backend() string
+	Roles() []term.Term
+	Initial() State
+
+	// Facts lists what is true in a state, sorted.
+	Facts(State) []term.Term
+	// State is the inverse of Facts. It may refuse facts that play cannot reach.
+	State(facts []term.Term) (State, error)
+	// Term returns the move that a number stands for.
+	Term(role int, move Move) term.Term
+	// Move is the inverse of Term. If it reports false, the move is never legal.
+	Move(role int, move term.Term) (Move, bool)
+
+	// Network returns the circuit, or nil on the prover. With a network, every
+	// state has the same length, bit i%64 of word i/64 is the network's fact i,
+	// and moves have the network's numbers. Without one, states vary in length
+	// and new move numbers may appear at any time.
+	Network() *circuit.Network
+	// Policy prepares biased playouts, in which a legal move counts
+	// 2^weights[role][move] times. A weight is at most MaxWeight, and 0 where
+	// none is given. This may take as long as compiling did.
+	Policy(weights [][]uint8) (Policy, error)
+
+	NewBatch(seed uint64) Batch
+	Report() Report
+	// Close frees generated code. No batch may be used afterwards.
+	Close()
+}
+
+// MaxWeight bounds the weights of a Policy.
+const MaxWeight = 4
+
+// Policy is a bias for playouts. It serves every batch of the engine that made it.
+type Policy interface {
+	// Close frees generated code. No playout may be using the policy.
+	Close()
+}
+
+// Report describes what compiling produced. Sizes are 0 where they do not apply.
+type Report struct {
+	Stages []Stage
+	// Gates counts the two-input gates of the optimised network.
+	Gates int
+	// Phases counts the circuits that playouts run in turn.
+	Phases int
+	// Instructions is the mean count for one step of a playout, choice of moves included.
+	Instructions int
+	// CodeBytes is the size of the generated code.
+	CodeBytes int
+}
+
+// Stage is one step from rules to running code.
+type Stage struct {
+	Name string
+	Size int
+	Unit string
+	Time time.Duration
+}
