@@ -1,0 +1,223 @@
+package solver
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"throng/internal/engine"
+)
+
+const (
+	// States are stored in pages, and the index in segments, so that growing
+	// copies nothing and leaves no garbage outside the budget.
+	pageSize    = 1 << 12
+	segmentBits = 14
+	segmentSize = 1 << segmentBits
+
+	// maxStates keeps a state's number within a slot of the index.
+	maxStates = 3 << 29
+	// lookAhead is how many slots are fetched from memory at once.
+	lookAhead = 64
+)
+
+// stateTable numbers distinct states in the order in which they were added.
+type stateTable struct {
+	// width is the size of a state in bytes, or 0 where sizes vary.
+	width int
+	pages []statePage
+	count int
+	bytes int64
+
+	// The index is open-addressed. A slot holds a state's number plus one in its
+	// low indexBits, and some of its hash in the rest.
+	segments  []*[segmentSize]uint32
+	indexBits uint
+	// While the index is rebuilt, these say how far that has come.
+	cleared, indexed int
+
+	// fetched keeps the compiler from dropping the loads of prefetch.
+	fetched uint32
+}
+
+type statePage struct {
+	data []byte
+	// ends marks where each state stops, if sizes vary.
+	ends []int
+}
+
+func newStateTable(e engine.Engine) *stateTable {
+	t := &stateTable{indexBits: segmentBits, cleared: 1, bytes: 4 * segmentSize}
+	t.segments = append(t.segments, new([segmentSize]uint32))
+	if network := e.Network(); network != nil && len(e.Initial()) == (len(network.Facts)+63)/64 {
+		t.width = (len(network.Facts) + 7) / 8
+	}
+	return t
+}
+
+// state appends a state's words to into.
+func (t *stateTable) state(id int, into engine.State) engine.State {
+	data := t.stored(id)
+	for ; len(data) >= 8; data = data[8:] {
+		into = append(into, binary.LittleEndian.Uint64(data))
+	}
+	if len(data) > 0 {
+		into = append(into, partialWord(data))
+	}
+	return into
+}
+
+func (t *stateTable) equal(id int, state engine.State) bool {
+	data := t.stored(id)
+	if (len(data)+7)/8 != len(state) {
+		return false
+	}
+	for ; len(data) >= 8; data, state = data[8:], state[1:] {
+		if binary.LittleEndian.Uint64(data) != state[0] {
+			return false
+		}
+	}
+	return len(data) == 0 || partialWord(data) == state[0]
+}
+
+// partialWord reads fewer than eight bytes. Pages have room to read past them.
+func partialWord(data []byte) uint64 {
+	return binary.LittleEndian.Uint64(data[:8]) & (1<<(8*uint(len(data))) - 1)
+}
+
+func (t *stateTable) stored(id int) []byte {
+	page, i := &t.pages[uint(id)/pageSize], int(uint(id)%pageSize)
+	switch {
+	case t.width > 0:
+		return page.data[i*t.width : (i+1)*t.width]
+	case i == 0:
+		return page.data[:page.ends[0]]
+	}
+	return page.data[page.ends[i-1]:page.ends[i]]
+}
+
+func (t *stateTable) store(state engine.State) {
+	if t.count%pageSize == 0 {
+		// A first page grows as needed, since most attempts stop early.
+		size := min(t.count, pageSize)*t.width + 8
+		t.pages = append(t.pages, statePage{data: make([]byte, 0, size)})
+		t.bytes += int64(size)
+	}
+	page := &t.pages[len(t.pages)-1]
+	start, room := len(page.data), cap(page.data)
+	for _, word := range state {
+		page.data = binary.LittleEndian.AppendUint64(page.data, word)
+	}
+	if t.width > 0 {
+		page.data = page.data[:start+t.width]
+	} else {
+		page.ends = append(page.ends, len(page.data))
+		t.bytes += 8
+	}
+	t.bytes += int64(cap(page.data) - room)
+	t.count++
+}
+
+func (t *stateTable) slot(position uint64) *uint32 {
+	return &t.segments[position>>segmentBits][position%segmentSize]
+}
+
+func (t *stateTable) home(hash uint64) uint64 { return hash >> (64 - t.indexBits) }
+
+// probe returns the slot that holds a state, or the empty one where it belongs.
+func (t *stateTable) probe(state engine.State, hash uint64) (slot *uint32, id int, found bool) {
+	mask, tag := uint32(1)<<t.indexBits-1, uint32(hash)<<t.indexBits
+	for position := t.home(hash); ; position = (position + 1) & uint64(mask) {
+		slot = t.slot(position)
+		if *slot == 0 {
+			return slot, 0, false
+		}
+		if id = int(*slot&mask) - 1; *slot&^mask == tag && t.equal(id, state) {
+			return slot, id, true
+		}
+	}
+}
+
+func (t *stateTable) find(state engine.State) (id int, found bool) {
+	_, id, found = t.probe(state, state.Hash())
+	return id, found
+}
+
+// add returns a state's number, which is new if the state is. Room must have been reserved.
+func (t *stateTable) add(state engine.State, hash uint64) int {
+	slot, id, found := t.probe(state, hash)
+	if found {
+		return id
+	}
+	t.store(state)
+	t.indexed++
+	*slot = uint32(hash)<<t.indexBits | uint32(t.count)
+	return t.count - 1
+}
+
+// prefetch overlaps the cache misses that looking these states up would cause.
+func (t *stateTable) prefetch(hashes []uint64) {
+	var sum uint32
+	for _, hash := range hashes {
+		sum += *t.slot(t.home(hash))
+	}
+	t.fetched = sum
+}
+
+// bitsFor returns the size of an index with room for more states.
+func (t *stateTable) bitsFor(more int) uint {
+	indexBits := t.indexBits
+	for (t.count+more)*5 > 4<<indexBits {
+		indexBits++
+	}
+	return indexBits
+}
+
+// reserveCost returns the bytes that reserve would add.
+func (t *stateTable) reserveCost(more int) int64 {
+	return 4<<t.bitsFor(more) - 4<<t.indexBits
+}
+
+// reserve makes room in the index. If it is interrupted, the table cannot be
+// searched until another call succeeds.
+func (t *stateTable) reserve(ctx context.Context, more int) error {
+	if indexBits := t.bitsFor(more); indexBits > t.indexBits {
+		t.bytes += t.reserveCost(more)
+		t.indexBits, t.cleared, t.indexed = indexBits, 0, 0
+	}
+	for ; t.cleared < 1<<(t.indexBits-segmentBits); t.cleared++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if t.cleared == len(t.segments) {
+			t.segments = append(t.segments, new([segmentSize]uint32))
+		}
+		clear(t.segments[t.cleared][:])
+	}
+	return t.reindex(ctx)
+}
+
+func (t *stateTable) reindex(ctx context.Context) error {
+	var state engine.State
+	var hashes []uint64
+	for t.indexed < t.count {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		hashes = slices.Grow(hashes[:0], lookAhead)
+		for id := t.indexed; id < min(t.indexed+lookAhead, t.count); id++ {
+			state = t.state(id, state[:0])
+			hashes = append(hashes, state.Hash())
+		}
+		t.prefetch(hashes)
+		for _, hash := range hashes {
+			position := t.home(hash)
+			for *t.slot(position) != 0 {
+				position = (position + 1) & (1<<t.indexBits - 1)
+			}
+			t.indexed++
+			*t.slot(position) = uint32(hash)<<t.indexBits | uint32(t.indexed)
+		}
+	}
+	return nil
+}
