@@ -1,0 +1,123 @@
+package board
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"throng/internal/term"
+	"throng/internal/testenv"
+	"throng/internal/trace"
+)
+
+func recorded(t *testing.T, path string) Evidence {
+	t.Helper()
+	playouts, err := trace.Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	evidence := Evidence{Roles: playouts[0].Roles}
+	for _, played := range playouts {
+		var steps []Step
+		for _, s := range played.Steps {
+			steps = append(steps, Step{s.State, slices.Concat(s.Legal...), s.Moves})
+		}
+		evidence.Playouts = append(evidence.Playouts, Playout{append(steps, Step{Facts: played.Final}), played.Goals})
+	}
+	return evidence
+}
+
+// clickable reports whether most moves with arguments name squares of the board.
+func clickable(l *Layout, played Playout) bool {
+	moves, onBoard := 0, 0
+	for _, step := range played.Steps {
+		pieces, _ := l.Read(step.Facts)
+		for _, move := range step.Moves {
+			if strings.HasPrefix(string(move), "(") {
+				moves++
+				onBoard += min(len(l.Path(move, pieces)), 1)
+			}
+		}
+	}
+	return 2*onBoard > moves
+}
+
+// With -v it prints every board, from the middle of a recorded game.
+func TestMostOfTheCorpusGetsABoard(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "corpus/ggp"), "*.jsonl.gz"))
+	drawn, clicked := 0, 0
+	for _, path := range paths {
+		evidence := recorded(t, path)
+		name := strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")
+		l := Infer(evidence)
+		if l == nil {
+			t.Logf("%s: no board", name)
+			continue
+		}
+		played := evidence.Playouts[0]
+		byClicks := clickable(l, played)
+		if drawn++; byClicks {
+			clicked++
+		}
+		drawing, _ := l.Text(played.Steps[len(played.Steps)/2].Facts, nil)
+		t.Logf("%s: %s, clickable %v\n%s", name, summary(l), byClicks, drawing)
+	}
+	t.Logf("of %d games, %d have a board and %d are played by clicks on it", len(paths), drawn, clicked)
+	if len(paths) == 0 || 100*drawn < 65*len(paths) || 100*clicked < 55*len(paths) {
+		t.Errorf("want a board for 65%% of the games, and 55%% played by clicks")
+	}
+}
+
+func TestKnownBoardsOfTheCorpus(t *testing.T) {
+	for name, want := range map[string]string{
+		"ticTacToe":          "marks 1×3×3",
+		"connectFour":        "drops 1×6×8",
+		"breakthrough":       "chequers 1×8×8",
+		"checkers":           "chequers 1×8×8",
+		"speedChess":         "chequers 1×8×8",
+		"reversi":            "flips 1×8×8",
+		"hex":                "hexagons 1×9×9",
+		"eightPuzzle":        "tiles 1×3×3",
+		"pentago":            "marks 4×3×3",
+		"nineBoardTicTacToe": "marks 9×3×3",
+		"ticTacToeParallel":  "marks 2×3×3",
+		"gomoku_15x15":       "marks 1×15×15",
+		"nim1":               "none",
+		"hanoi":              "none",
+		"kalaha_2009":        "none",
+		"blocksWorld":        "none",
+		"gt_prisoner":        "none",
+	} {
+		if got := summary(Infer(recorded(t, testenv.Shared(t, "corpus/ggp/"+name+".jsonl.gz")))); got != want {
+			t.Errorf("%s is drawn as %s, want %s", name, got, want)
+		}
+	}
+}
+
+// Managers replace every symbol but the numbers, so letters lose their order
+// and only the sheet's own facts can restore it.
+func TestScrambledSymbolsGiveTheSameBoard(t *testing.T) {
+	evidence := recorded(t, testenv.Shared(t, "corpus/ggp/hex.jsonl.gz"))
+	words := strings.NewReplacer(" a ", " oak ", " b ", " elm ", " c ", " yew ", " d ", " ash ", " e ", " fir ",
+		" f ", " box ", " g ", " may ", " h ", " bay ", " i ", " gum ", "cell", "pear", "place", "plum")
+	scramble := func(terms []term.Term) {
+		for i := range terms {
+			terms[i] = term.Term(words.Replace(string(terms[i])))
+		}
+	}
+	for _, played := range evidence.Playouts {
+		for _, step := range played.Steps {
+			scramble(step.Facts)
+			scramble(step.Legal)
+			scramble(step.Moves)
+		}
+	}
+	want := strings.Fields("oak elm yew ash fir box may bay gum")
+	for i := range want[1:] {
+		evidence.Sentences = append(evidence.Sentences, term.New("fig", term.Term(want[i]), term.Term(want[i+1])))
+	}
+	if l := Infer(evidence); summary(l) != "hexagons 1×9×9" || !slices.Equal(l.Rows, want) {
+		t.Errorf("got %s, want the rows %v of a hex board", summary(l), want)
+	}
+}
