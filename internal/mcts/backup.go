@@ -1,0 +1,83 @@
+package mcts
+
+// settle backs up the value of the node at which a descent stands, because that
+// is proven or closes a cycle. It weighs as much as a descent that played out.
+func (w *worker) settle(d *descent) {
+	n, weight := d.at, max(int(w.meanFan), 1)
+	open := !n.exact()
+	if open {
+		w.lock(n)
+	}
+	for role := range w.values {
+		w.values[role] = n.value(role)
+		w.sums[role] = float64(w.values[role]) * float64(weight)
+	}
+	if open {
+		w.unlock(n)
+	}
+	w.seen -= weight - 1 // it is one leaf
+	w.backUp(d, weight, 0)
+}
+
+// credit adds w.sums, the results of this many leaves, to a locked node. It
+// leaves the node's values in w.values, and returns its visits.
+func (w *worker) credit(n *node, leaves int) uint32 {
+	n.visits += uint32(leaves)
+	seats := n.seats()
+	for role := range seats {
+		seats[role].sum += w.sums[role]
+		w.values[role] = n.value(role)
+	}
+	return n.visits
+}
+
+// backUp ends a descent whose last node has been credited, and has this many visits.
+func (w *worker) backUp(d *descent, leaves int, childVisits uint32) {
+	child, picks := d.at, d.picks
+	for i := len(d.path) - 1; i >= 0; i-- {
+		s := d.path[i]
+		n := s.node
+		w.lock(n)
+		if e := s.edge; e != nil {
+			e.pending--
+			e.visits += uint32(leaves)
+			// The child knows best, since transpositions reach it too, unless it was recycled.
+			mean := w.values[n.mover]
+			if childVisits < e.visits/2 {
+				mean = e.mean + (float32(w.sums[n.mover])-float32(leaves)*e.mean)/float32(e.visits)
+			}
+			e.mean = mean
+			if e.adoptBounds(child, int(n.mover)) {
+				w.tighten(n)
+			}
+		} else {
+			w.updateMixed(s, child, picks[len(picks)-w.roles:], leaves)
+			picks = picks[:len(picks)-w.roles]
+		}
+		childVisits = w.credit(n, leaves)
+		w.unlock(n)
+		child = n
+	}
+	w.seen += leaves
+	w.idle = append(w.idle, d)
+}
+
+// abandon takes back a descent's virtual losses, and values the moves that it
+// was to play out like their node.
+func (w *worker) abandon(d *descent) {
+	if len(d.edges) > 0 {
+		w.lock(d.at)
+		for i := range d.edges {
+			d.edges[i].visits, d.edges[i].mean = 1, d.at.mean(int(d.at.mover))
+		}
+		w.unlock(d.at)
+	}
+	for _, s := range d.path {
+		if s.edge != nil {
+			w.lock(s.node)
+			s.edge.pending--
+			w.unlock(s.node)
+		}
+	}
+	w.idle = append(w.idle, d)
+}

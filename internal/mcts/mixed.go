@@ -1,0 +1,224 @@
+package mcts
+
+import (
+	"slices"
+
+	"throng/internal/engine"
+)
+
+// Where several roles choose at once, each draws its move by regret matching
+// (Lanctot, Lisý and Winands, 2013), and the strategy to play is its average
+// over the search. With two opposed roles that tends to the equilibrium.
+
+const (
+	// leastExploration is the share of draws that stay uniform for ever.
+	leastExploration = 0.1
+	// mostProvenJoints is the largest table of joint moves searched for a saddle point.
+	mostProvenJoints = 4096
+)
+
+// A pick is the arm that one role drew.
+type pick struct {
+	arm int
+	// wanted is its probability in the role's strategy, and drawn with exploration added.
+	wanted, drawn float32
+}
+
+// buildMixed makes a node of the legal moves just read.
+func (w *worker) buildMixed(state engine.State) ref {
+	r := w.newNode(&w.cursor, mixed, len(w.legal), state)
+	n := w.node(r)
+	n.next = unfinished
+	for role, count := range w.counts {
+		n.seats()[role].only = int32(count)
+	}
+	for i, move := range w.legal {
+		n.arms()[i].move = move
+	}
+	return r
+}
+
+// armsByRole iterates over the roles of a mixed node and their arms.
+func (n *node) armsByRole(yield func(int, []arm) bool) {
+	arms, seats := n.arms(), n.seats()
+	for role := range seats {
+		count := seats[role].only
+		if !yield(role, arms[:count]) {
+			return
+		}
+		arms = arms[count:]
+	}
+}
+
+func (w *worker) appendRandomJoint(into []engine.Move, n *node) []engine.Move {
+	for _, arms := range n.armsByRole {
+		into = append(into, arms[w.random.IntN(len(arms))].move)
+	}
+	return into
+}
+
+// A strategy gives each arm its regret times scale, plus even.
+type strategy struct{ scale, even float32 }
+
+func matchRegrets(arms []arm) strategy {
+	var total float32
+	for i := range arms {
+		total += arms[i].regret
+	}
+	if total < 1e-12 {
+		return strategy{even: 1 / float32(len(arms))}
+	}
+	return strategy{scale: 1 / total}
+}
+
+func (s strategy) of(a *arm) float32 { return a.regret*s.scale + s.even }
+
+// leaveMixed draws a joint move at a locked node, and adds it to the path.
+func (w *worker) leaveMixed(d *descent, n *node) (child ref) {
+	d.joint = d.joint[:0]
+	var joint uint64
+	for _, arms := range n.armsByRole {
+		s, count := matchRegrets(arms), float32(len(arms))
+		explore := min(max(sqrt(count*w.meanFan/float32(n.visits+1)), leastExploration), 1)
+		var p pick
+		for left := w.random.Float32(); ; p.arm++ {
+			p.wanted = s.of(&arms[p.arm])
+			p.drawn = (1-explore)*p.wanted + explore/count
+			if left -= p.drawn; left < 0 || p.arm == len(arms)-1 {
+				break
+			}
+		}
+		d.picks, d.joint = append(d.picks, p), append(d.joint, arms[p.arm].move)
+		joint = joint*uint64(len(arms)) + uint64(p.arm)
+	}
+	field := w.linkField(n, joint)
+	if *field == 0 {
+		*field = w.arena.allocate(&w.cursor, linkWords)
+		*w.link(*field) = link{joint: joint}
+	}
+	l := w.link(*field)
+	d.path = append(d.path, step{node: n, link: l})
+	return l.child
+}
+
+// linkField returns the field that refers to a joint move's link, or would.
+func (t *Tree) linkField(n *node, joint uint64) *ref {
+	field := &n.links
+	for rest := joint; *field != 0 && t.link(*field).joint != joint; rest >>= 1 {
+		field = &t.link(*field).below[rest&1]
+	}
+	return field
+}
+
+// updateMixed teaches a locked node that the picks were worth w.values.
+func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int) {
+	n := s.node
+	if n.exact() {
+		return
+	}
+	for role, arms := range n.armsByRole {
+		// Weigh the sample as if the others had not been exploring.
+		weight := 1 / picks[role].drawn
+		for other, p := range picks {
+			if other != role {
+				weight *= p.wanted / p.drawn
+			}
+		}
+		// Each arm is estimated by its mean, and the one drawn is corrected so that
+		// the estimate has no bias.
+		picked := &arms[picks[role].arm]
+		for i := range arms {
+			if arms[i].visits == 0 {
+				arms[i].mean = n.mean(role)
+			}
+		}
+		surprise := w.values[role] - picked.mean
+		current := matchRegrets(arms)
+		expected := current.of(picked) * weight * surprise
+		for i := range arms {
+			expected += current.of(&arms[i]) * arms[i].mean
+		}
+		for i := range arms {
+			a := &arms[i]
+			a.weight += float64(current.of(a)) * float64(n.visits)
+			gain := a.mean - expected
+			if a == picked {
+				gain += weight * surprise
+			}
+			a.regret = max(a.regret+gain, 0)
+		}
+		picked.visits += uint32(leaves)
+		picked.mean += surprise * max(float32(leaves)/float32(picked.visits), 1.0/1024)
+	}
+	if child.exact() && !s.link.counted {
+		s.link.counted = true
+		if n.proven++; int(n.proven) == n.joints() {
+			w.proveMixed(n)
+		}
+	}
+}
+
+// joints counts a mixed node's joint moves, or is 0 if there are too many to prove.
+func (n *node) joints() int {
+	product := 1
+	for _, arms := range n.armsByRole {
+		if product *= len(arms); product > mostProvenJoints {
+			return 0
+		}
+	}
+	return product
+}
+
+// proveMixed marks a node whose joint moves are all proven as exact, if each
+// role's safest move gets it just what that guarantees and no other would get
+// it more. Otherwise the roles must go on mixing.
+func (t *Tree) proveMixed(n *node) {
+	children := make([]*node, n.joints())
+	for joint := range children {
+		l := t.link(*t.linkField(n, uint64(joint)))
+		if l.child == 0 || !t.node(l.child).exact() {
+			return // recycled since
+		}
+		children[joint] = t.node(l.child)
+	}
+	goal := func(joint, role int) uint8 {
+		floor, _ := children[joint].seats()[role].getBounds()
+		return floor
+	}
+
+	safest, strides, guarantees := make([]int, t.roles), make([]int, t.roles), make([]uint8, t.roles)
+	saddle, stride := 0, len(children)
+	for role, arms := range n.armsByRole {
+		stride /= len(arms)
+		worst, sums := slices.Repeat([]uint8{100}, len(arms)), make([]int, len(arms))
+		for joint := range children {
+			a := joint / stride % len(arms)
+			worst[a], sums[a] = min(worst[a], goal(joint, role)), sums[a]+int(goal(joint, role))
+		}
+		best := 0
+		for a := range arms {
+			if worst[a] > worst[best] || worst[a] == worst[best] && sums[a] > sums[best] {
+				best = a
+			}
+		}
+		safest[role], strides[role], guarantees[role] = best, stride, worst[best]
+		saddle += best * stride
+	}
+	for role, arms := range n.armsByRole {
+		for a := range arms {
+			if goal(saddle+(a-safest[role])*strides[role], role) > guarantees[role] {
+				return
+			}
+		}
+	}
+
+	for role, arms := range n.armsByRole {
+		for a := range arms {
+			arms[a].weight = 0
+			arms[a].mean = unit(goal(saddle+(a-safest[role])*strides[role], role))
+		}
+		arms[safest[role]].weight = 1
+		n.seats()[role].setBounds(guarantees[role], guarantees[role])
+	}
+	n.proof.Store(children[saddle].proof.Load() + uint32(t.link(*t.linkField(n, uint64(saddle))).steps))
+}
