@@ -56,7 +56,7 @@ func (m matrix) bestReply(role, cell int) (goal byte) {
 	stride := m.stride(role)
 	first := cell - cell/stride%m.counts[role]*stride
 	for move := range m.counts[role] {
-		goal = max(goal, m.at(first+move*stride).high[role])
+		goal = max(goal, m.at(first + move*stride).high[role])
 	}
 	return goal
 }
