@@ -1,0 +1,129 @@
+package gdl
+
+import "slices"
+
+// A formula is a rule's body with every "not" pushed down to an atom.
+type formula struct {
+	shape   shape
+	literal Literal
+	parts   []*formula
+	// vars holds the variables that occur, and binds those that every way of
+	// satisfying the formula gives a value. Both are sorted.
+	vars, binds []int
+	// ways counts the plain conjunctions that it multiplies out to, up to manyWays.
+	ways int
+	// size counts its symbols.
+	size int
+}
+
+type shape uint8
+
+const (
+	single shape = iota
+	allOf
+	anyOf
+)
+
+const manyWays = 1 << 20
+
+func literalFormula(l Literal) *formula {
+	f := &formula{literal: l, ways: 1, size: 1 + exprSize(l.Args)}
+	eachVar(l.Args, func(v int) { f.vars = append(f.vars, v) })
+	f.vars = sortedSet(f.vars)
+	if l.Test == Holds {
+		f.binds = f.vars
+	}
+	return f
+}
+
+func combine(s shape, parts []*formula) *formula {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	f := &formula{shape: s, parts: parts, size: 1}
+	if s == allOf {
+		f.ways = 1
+	}
+	for _, part := range parts {
+		f.size += part.size
+		f.vars = append(f.vars, part.vars...)
+		f.binds = append(f.binds, part.binds...)
+		if s == allOf {
+			f.ways = min(f.ways*part.ways, manyWays)
+		} else {
+			f.ways = min(f.ways+part.ways, manyWays)
+		}
+	}
+	f.vars, f.binds = sortedSet(f.vars), sortedSet(f.binds)
+	if s == anyOf {
+		for _, part := range parts {
+			f.binds = slices.DeleteFunc(f.binds, func(v int) bool { return !inSet(part.binds, v) })
+		}
+	}
+	return f
+}
+
+// flatten appends the formula, or its parts if it has the given shape.
+func (f *formula) flatten(s shape, into []*formula) []*formula {
+	if f.shape != s {
+		return append(into, f)
+	}
+	for _, part := range f.parts {
+		into = part.flatten(s, into)
+	}
+	return into
+}
+
+func sortedSet(values []int) []int {
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func inSet(set []int, v int) bool {
+	_, found := slices.BinarySearch(set, v)
+	return found
+}
+
+// isAtom reports whether the literal asks a relation.
+func (l Literal) isAtom() bool { return l.Test == Holds || l.Test == Fails }
+
+func eachVar(args []Expr, visit func(int)) {
+	for _, arg := range args {
+		if arg.IsVar() {
+			visit(arg.Var)
+		}
+		eachVar(arg.Args, visit)
+	}
+}
+
+func exprSize(args []Expr) int {
+	size := len(args)
+	for _, arg := range args {
+		size += exprSize(arg.Args)
+	}
+	return size
+}
+
+func varExprs(vars []int) []Expr {
+	args := make([]Expr, len(vars))
+	for i, v := range vars {
+		args[i] = Expr{Var: v}
+	}
+	return args
+}
+
+// substitute copies the arguments with each variable replaced.
+func substitute(args []Expr, replace func(int) Expr) []Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	copied := make([]Expr, len(args))
+	for i, arg := range args {
+		if arg.IsVar() {
+			copied[i] = replace(arg.Var)
+		} else {
+			copied[i] = Expr{Name: arg.Name, Args: substitute(arg.Args, replace)}
+		}
+	}
+	return copied
+}
