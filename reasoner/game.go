@@ -1,0 +1,201 @@
+package reasoner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"throng/internal/engine"
+	"throng/reasoner/internal/gdl"
+)
+
+// handle lets the rest of this module reach the engine, through engine.Of.
+type handle = engine.Handle
+
+// Game answers questions about the states of one game. It is safe for
+// concurrent use. A question fails if its context ends, or if the rules pass
+// the prover's limits.
+type Game struct {
+	handle
+	rules *Rules
+	// open is read-locked by every question, so that Close waits for them.
+	open   sync.RWMutex
+	closed bool
+
+	// idle keeps batches between questions, and with them what they have proved.
+	idleLock sync.Mutex
+	idle     []engine.Batch
+}
+
+// State is a position of the game that made it. It never changes.
+type State struct {
+	game  *Game
+	words engine.State
+}
+
+// Equal reports whether two states of a game hold the same facts.
+func (s State) Equal(other State) bool {
+	return s.game == other.game && slices.Equal(s.words, other.words)
+}
+
+var (
+	errClosed       = errors.New("the game is closed")
+	errForeignState = errors.New("the state does not belong to this game")
+)
+
+func newGame(rules *Rules, e engine.Engine) *Game {
+	return &Game{handle: engine.Hold(e), rules: rules}
+}
+
+// Rules returns the rules that the game was compiled from.
+func (g *Game) Rules() *Rules { return g.rules }
+
+// Backend names the back end that runs the game.
+func (g *Game) Backend() string { return engine.Of(g).Backend() }
+
+// Roles returns the roles in the order of the sheet.
+func (g *Game) Roles() []Term { return g.rules.Roles() }
+
+// Initial returns the state in which the game starts.
+func (g *Game) Initial() State { return State{g, engine.Of(g).Initial()} }
+
+// Facts lists what is true in a state, sorted. Another game's state has none.
+func (g *Game) Facts(state State) []Term {
+	if state.game != g {
+		return nil
+	}
+	return engine.Of(g).Facts(state.words)
+}
+
+// Close frees the game's generated code. Later questions fail.
+func (g *Game) Close() {
+	g.open.Lock()
+	defer g.open.Unlock()
+	if !g.closed {
+		g.closed, g.idle = true, nil
+		engine.Of(g).Close()
+	}
+}
+
+// Terminal reports whether the game is over.
+func (g *Game) Terminal(ctx context.Context, state State) (over bool, err error) {
+	err = g.ask(ctx, state, func(batch engine.Batch) error {
+		over = batch.Terminal(0)
+		return nil
+	})
+	return over && err == nil, err
+}
+
+// Legal returns a role's legal moves, sorted. Once the game is over there are none.
+func (g *Game) Legal(ctx context.Context, state State, role int) ([]Term, error) {
+	e := engine.Of(g)
+	if role < 0 || role >= len(e.Roles()) {
+		return nil, fmt.Errorf("there is no role %d: the game has roles 0 to %d", role, len(e.Roles())-1)
+	}
+	var moves []Term
+	if err := g.ask(ctx, state, func(batch engine.Batch) error {
+		if !batch.Terminal(0) {
+			for _, move := range batch.Legal(0, role, nil) {
+				moves = append(moves, e.Term(role, move))
+			}
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	slices.Sort(moves)
+	return moves, nil
+}
+
+// Next returns the state that follows a joint move: one legal move for each role, in order.
+func (g *Game) Next(ctx context.Context, state State, joint []Term) (State, error) {
+	e := engine.Of(g)
+	if len(joint) != len(e.Roles()) {
+		return State{}, fmt.Errorf("a joint move needs one move for each of %d roles, and has %d", len(e.Roles()), len(joint))
+	}
+	next := State{game: g}
+	if err := g.ask(ctx, state, func(batch engine.Batch) error {
+		if batch.Terminal(0) {
+			return errors.New("the game is over")
+		}
+		moves := make([]engine.Move, len(joint))
+		for role, move := range joint {
+			number, known := e.Move(role, move)
+			if moves[role] = number; !known || !slices.Contains(batch.Legal(0, role, nil), number) {
+				return fmt.Errorf("%s is not a legal move for %s", gdl.Clip(string(move)), gdl.Clip(g.rules.Format(e.Roles()[role])))
+			}
+		}
+		batch.Apply(moves)
+		next.words = batch.State(0, nil)
+		return nil
+	}); err != nil {
+		return State{}, err
+	}
+	return next, nil
+}
+
+// Goals returns each role's score, from 0 to 100. No goal counts as 0, several
+// as the lowest, a number out of range as the nearest in range, and any other
+// value as 0.
+func (g *Game) Goals(ctx context.Context, state State) ([]int, error) {
+	goals := make([]int, len(engine.Of(g).Roles()))
+	if err := g.ask(ctx, state, func(batch engine.Batch) error {
+		for role := range goals {
+			goals[role] = batch.Goal(0, role)
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return goals, nil
+}
+
+// ask puts a question to a batch that has the state in its first lane.
+func (g *Game) ask(ctx context.Context, state State, question func(engine.Batch) error) error {
+	return g.use(ctx, state, func() error {
+		batch := g.takeBatch()
+		defer g.returnBatch(batch)
+		batch.Watch(ctx)
+		batch.Load([]engine.State{state.words})
+		err := question(batch)
+		if batch.Err() != nil {
+			return batch.Err()
+		}
+		return err
+	})
+}
+
+// use keeps the game open while work is done on one of its states.
+func (g *Game) use(ctx context.Context, state State, work func() error) error {
+	g.open.RLock()
+	defer g.open.RUnlock()
+	switch {
+	case g.closed:
+		return errClosed
+	case state.game != g:
+		return errForeignState
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	return work()
+}
+
+func (g *Game) takeBatch() engine.Batch {
+	g.idleLock.Lock()
+	defer g.idleLock.Unlock()
+	if len(g.idle) == 0 {
+		return engine.Of(g).NewBatch(0)
+	}
+	batch := g.idle[len(g.idle)-1]
+	g.idle = g.idle[:len(g.idle)-1]
+	return batch
+}
+
+func (g *Game) returnBatch(batch engine.Batch) {
+	batch.Watch(context.Background())
+	g.idleLock.Lock()
+	defer g.idleLock.Unlock()
+	g.idle = append(g.idle, batch)
+}

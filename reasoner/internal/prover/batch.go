@@ -1,0 +1,104 @@
+package prover
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"throng/internal/engine"
+)
+
+// batch is an engine.Batch of one lane.
+type batch struct {
+	*machine
+	random *rand.Rand
+	loaded bool
+	// facts is the lane's state, in the machine's terms.
+	facts []id
+	// Scratch space.
+	spare, joint, choices []id
+	playoutStates         [2][]id
+	results
+}
+
+func (e *Engine) newBatch(seed uint64) *batch {
+	roles := len(e.program.Roles)
+	return &batch{
+		machine: newMachine(e, context.Background()), random: rand.New(rand.NewPCG(seed, 0)),
+		joint: make([]id, roles), results: results{goals: make([]int64, roles)},
+	}
+}
+
+func (b *batch) Lanes() int                { return 1 }
+func (b *batch) Watch(ctx context.Context) { b.watched = ctx }
+func (b *batch) Err() error                { return b.err }
+
+func (b *batch) Load(states []engine.State) {
+	if b.crowded() {
+		b.machine = newMachine(b.Engine, b.watched)
+	} else if b.err != nil {
+		b.recover()
+	}
+	b.facts, b.loaded = b.facts[:0], len(states) > 0
+	if b.loaded {
+		b.facts = unpack(states[0], b.facts)
+	}
+	for i, fact := range b.facts {
+		b.facts[i] = b.local(fact)
+	}
+	b.enter(b.facts)
+}
+
+// crowded reports whether the terms of games past take so much room that the
+// machine should be replaced.
+func (b *batch) crowded() bool { return b.lasting() > b.batchLimit/4 }
+
+func (b *batch) State(_ int, into engine.State) engine.State {
+	b.spare = b.spare[:0]
+	for _, fact := range b.facts {
+		if shared := b.export(fact); shared != 0 {
+			b.spare = append(b.spare, shared)
+		}
+	}
+	return pack(b.spare, into)
+}
+
+func (b *batch) Terminal(int) bool { return b.terminal() }
+
+func (b *batch) Legal(_, role int, into []engine.Move) []engine.Move {
+	first := len(into)
+	b.choices = b.legal(role, b.choices[:0])
+	for _, move := range b.choices {
+		if number := b.number(role, move); b.err == nil {
+			into = append(into, number)
+		}
+	}
+	slices.Sort(into[first:])
+	return into
+}
+
+func (b *batch) Goal(_, role int) int {
+	value, _ := b.goal(role)
+	return value
+}
+
+func (b *batch) GoalFaults(int) (faults engine.Fault) {
+	for role := range b.roles {
+		_, repairs := b.goal(role)
+		faults |= repairs
+	}
+	return faults
+}
+
+func (b *batch) Apply(moves []engine.Move) {
+	if !b.loaded {
+		return
+	}
+	for role := range b.joint {
+		if b.joint[role] = b.move(role, moves[role]); b.joint[role] == 0 {
+			return
+		}
+	}
+	b.facts, b.spare = b.next(b.joint, b.spare[:0]), b.facts
+	b.enter(b.facts)
+}

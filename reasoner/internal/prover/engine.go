@@ -1,0 +1,157 @@
+// Package prover evaluates the rules directly. It is the reference for the lane
+// machine, and plays the games that cannot be grounded.
+//
+// It works from the question down, as the provers that authors test on do, so
+// it never derives more than is asked. Each rule is compiled once for each
+// pattern in which it is called, to steps over ground, hash-consed terms. Every
+// call is tabled: for the whole game if it is static, otherwise until the state
+// or the joint move changes. Facts are indexed by whichever arguments a call gives.
+package prover
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/engine"
+	"throng/internal/term"
+	"throng/reasoner/internal/gdl"
+)
+
+// Backend is the prover's name among the back ends.
+const Backend = "prover"
+
+// ErrExhausted is wrapped by the errors of rules that pass a limit of memory or depth.
+var ErrExhausted = errors.New("the rules exhaust the prover")
+
+// Engine is an engine.Engine. A state is the sorted ids of its facts in the
+// registry, two to a word.
+type Engine struct {
+	program   *gdl.Program
+	stratumOf []int
+	// derived marks the relations that have more than facts.
+	derived []bool
+
+	registry    *registry
+	doesFunctor id
+	initial     engine.State
+	batchLimit  int64
+}
+
+// New prepares a game, which takes no more than deriving its first state. Of
+// the bytes of memory, each batch may use an eighth, and the facts and moves
+// that leave the batches a quarter.
+func New(ctx context.Context, program *gdl.Program, memory int64) (*Engine, error) {
+	// The least suffices for any ordinary game, and ids cannot address more than the most.
+	memory = min(max(memory, 128<<20), 16<<30)
+	e := &Engine{
+		program: program, stratumOf: make([]int, len(program.Relations)),
+		registry: newRegistry(len(program.Roles), memory/4), batchLimit: memory / 8,
+	}
+	e.doesFunctor = e.registry.functor("does", 2)
+	for i, stratum := range program.Strata {
+		for _, r := range stratum.Relations {
+			e.stratumOf[r] = i
+		}
+	}
+	for _, definition := range program.Relations {
+		e.derived = append(e.derived, slices.ContainsFunc(definition.Rules, func(r gdl.Rule) bool { return len(r.Body) > 0 }))
+	}
+	b := e.newBatch(0)
+	b.Watch(ctx)
+	b.facts = b.answers(b.askInit, nil, nil)
+	e.initial = b.State(0, engine.State{})
+	if b.err != nil {
+		return nil, b.err
+	}
+	return e, nil
+}
+
+func (e *Engine) Backend() string           { return Backend }
+func (e *Engine) Roles() []term.Term        { return e.program.Roles }
+func (e *Engine) Initial() engine.State     { return slices.Clone(e.initial) }
+func (e *Engine) Network() *circuit.Network { return nil }
+func (e *Engine) Report() engine.Report     { return engine.Report{} }
+func (e *Engine) Close()                    {}
+
+func (e *Engine) NewBatch(seed uint64) engine.Batch { return e.newBatch(seed) }
+
+func (e *Engine) Facts(state engine.State) []term.Term {
+	ids := unpack(state, nil)
+	facts := make([]term.Term, len(ids))
+	e.registry.Lock()
+	for i, fact := range ids {
+		facts[i] = e.registry.text(fact)
+	}
+	e.registry.Unlock()
+	slices.Sort(facts)
+	return facts
+}
+
+func (e *Engine) State(facts []term.Term) (_ engine.State, err error) {
+	e.registry.Lock()
+	defer e.registry.Unlock()
+	ids := make([]id, len(facts))
+	for i, fact := range facts {
+		if ids[i], err = e.registry.parse(fact); err != nil {
+			return nil, err
+		}
+	}
+	return pack(ids, engine.State{}), nil
+}
+
+func (e *Engine) Term(role int, move engine.Move) term.Term {
+	e.registry.Lock()
+	defer e.registry.Unlock()
+	return e.registry.text(e.registry.moves[role][move])
+}
+
+func (e *Engine) Move(role int, move term.Term) (engine.Move, bool) {
+	e.registry.Lock()
+	defer e.registry.Unlock()
+	t, err := e.registry.parse(move)
+	if err != nil {
+		return 0, false
+	}
+	return e.registry.number(role, t), true
+}
+
+// policy holds each role's weights by move.
+type policy [][]uint8
+
+func (policy) Close() {}
+
+func (e *Engine) Policy(weights [][]uint8) (engine.Policy, error) {
+	p := make(policy, len(e.program.Roles))
+	for role := range min(len(p), len(weights)) {
+		p[role] = slices.Clone(weights[role])
+		if len(p[role]) > 0 && slices.Max(p[role]) > engine.MaxWeight {
+			return nil, fmt.Errorf("a move's weight is above %d", engine.MaxWeight)
+		}
+	}
+	return p, nil
+}
+
+// pack reorders facts.
+func pack(facts []id, into engine.State) engine.State {
+	slices.Sort(facts)
+	for i, fact := range slices.Compact(facts) {
+		if i%2 == 0 {
+			into = append(into, uint64(fact))
+		} else {
+			into[len(into)-1] |= uint64(fact) << 32
+		}
+	}
+	return into
+}
+
+func unpack(state engine.State, into []id) []id {
+	for _, word := range state {
+		if into = append(into, id(word)); word>>32 != 0 {
+			into = append(into, id(word>>32))
+		}
+	}
+	return into
+}

@@ -1,0 +1,158 @@
+package prover
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"throng/internal/engine"
+	"throng/internal/term"
+)
+
+// registry numbers the facts and moves that leave a batch, so that all batches
+// of an engine agree on them. Each batch works on terms of its own and comes
+// here only for one that it has not met before. The caller holds the lock.
+type registry struct {
+	sync.Mutex
+	limit int64
+
+	symbols  []symbol
+	functors map[symbol]id
+	// A term's header cell holds the length of its text.
+	terms arena
+	// moves and numbers translate each role's moves.
+	moves   [][]id
+	numbers []map[id]engine.Move
+	// other counts the bytes held outside terms.
+	other int64
+}
+
+type symbol struct {
+	name  string
+	arity int
+}
+
+// longestTerm bounds a term's text, which sharing lets double at every step.
+const longestTerm = 16 << 20
+
+var (
+	errTermTooLong  = fmt.Errorf("%w: a fact or a move is longer than %d MiB", ErrExhausted, longestTerm>>20)
+	errTooManyTerms = fmt.Errorf("%w: there are more different facts and moves than memory allows", ErrExhausted)
+)
+
+func newRegistry(roles int, limit int64) *registry {
+	r := &registry{limit: limit, functors: map[symbol]id{}, terms: newArena(), moves: make([][]id, roles)}
+	for range roles {
+		r.numbers = append(r.numbers, map[id]engine.Move{})
+	}
+	return r
+}
+
+func (r *registry) functor(name string, arity int) id {
+	f, known := r.functors[symbol{name, arity}]
+	if !known {
+		f = id(len(r.symbols))
+		s := symbol{strings.Clone(name), arity}
+		r.functors[s], r.symbols = f, append(r.symbols, s)
+		r.other += int64(len(name)) + 64
+	}
+	return f
+}
+
+// args returns the arguments of a term in the registry's arena or a machine's.
+func (r *registry) args(terms *arena, t id) []id {
+	return terms.cells[t+1:][:r.symbols[terms.cells[t]].arity]
+}
+
+func (r *registry) add(functor id, args []id) (id, error) {
+	length := len(r.symbols[functor].name) + 2
+	for _, arg := range args {
+		length += 1 + int(r.terms.cells[arg-1])
+	}
+	if length > longestTerm {
+		return 0, errTermTooLong
+	}
+	if r.terms.bytes()+r.other > r.limit {
+		regs := span(0, len(args))
+		if t, _ := r.terms.find(functor, args, regs); t != 0 {
+			return t, nil
+		}
+		return 0, errTooManyTerms
+	}
+	t, _ := r.terms.term(functor, args...)
+	r.terms.cells[t-1] = id(length)
+	return t, nil
+}
+
+func (r *registry) number(role int, move id) engine.Move {
+	number, known := r.numbers[role][move]
+	if !known {
+		number = engine.Move(len(r.moves[role]))
+		r.numbers[role][move], r.moves[role] = number, append(r.moves[role], move)
+		r.other += 24
+	}
+	return number
+}
+
+// text writes a term out. Like parse it keeps its own stack, since a counter
+// may nest one level deeper at every step of a game.
+func (r *registry) text(t id) term.Term {
+	var out strings.Builder
+	out.Grow(int(r.terms.cells[t-1]))
+	for open := [][]id{{t}}; ; {
+		ahead := &open[len(open)-1]
+		switch {
+		case len(*ahead) == 0 && len(open) == 1:
+			return term.Term(out.String())
+		case len(*ahead) == 0:
+			out.WriteByte(')')
+			open = open[:len(open)-1]
+			continue
+		case len(open) > 1:
+			out.WriteByte(' ')
+		}
+		t, *ahead = (*ahead)[0], (*ahead)[1:]
+		if args := r.args(&r.terms, t); len(args) > 0 {
+			out.WriteByte('(')
+			open = append(open, args)
+		}
+		out.WriteString(r.symbols[r.terms.cells[t]].name)
+	}
+}
+
+// parse is the inverse of text.
+func (r *registry) parse(t term.Term) (id, error) {
+	type compound struct {
+		name string
+		args []id
+	}
+	open := []compound{{}}
+	for word := range strings.SplitSeq(string(t), " ") {
+		if name, opens := strings.CutPrefix(word, "("); opens {
+			open = append(open, compound{name: name})
+			continue
+		}
+		done := compound{name: strings.TrimRight(word, ")")}
+		closing := len(word) - len(done.name)
+		if done.name == "" || closing >= len(open) {
+			return 0, notCanonical(t)
+		}
+		for ; ; closing-- {
+			added, err := r.add(r.functor(done.name, len(done.args)), done.args)
+			if err != nil {
+				return 0, err
+			}
+			outer := &open[len(open)-1]
+			if outer.args = append(outer.args, added); closing == 0 {
+				break
+			}
+			done, open = *outer, open[:len(open)-1]
+		}
+	}
+	if len(open) != 1 || len(open[0].args) != 1 {
+		return 0, notCanonical(t)
+	}
+	return open[0].args[0], nil
+}
+
+func notCanonical(t term.Term) error { return fmt.Errorf("%.60q is not a term in canonical KIF", t) }

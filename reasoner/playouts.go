@@ -1,0 +1,70 @@
+package reasoner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"throng/internal/engine"
+)
+
+// Statistics describes a set of playouts.
+type Statistics struct {
+	Playouts int64
+	// MeanLength counts joint moves.
+	MeanLength float64
+	// MeanGoals is in role order.
+	MeanGoals []float64
+}
+
+// Playouts plays count games from a state to the end, each role picking
+// uniformly among its legal moves. On one back end, a seed gives the same games
+// each time. A game that has not ended after 10,000 steps, or in which a role
+// cannot move, is scored where it stands.
+func (g *Game) Playouts(ctx context.Context, state State, count int64, seed uint64) (Statistics, error) {
+	if count < 1 {
+		return Statistics{}, fmt.Errorf("cannot play %d playouts: ask for 1 or more", count)
+	}
+	var total tally
+	if err := g.use(ctx, state, func() error {
+		const mostInLane = 1024
+		batch := engine.Of(g).NewBatch(seed)
+		batch.Watch(ctx)
+		starts := slices.Repeat([]engine.State{state.words}, batch.Lanes())
+		for left := count; left > 0 && batch.Err() == nil; left = count - total.playouts {
+			lanes := min(left, int64(len(starts)))
+			batch.Load(starts[:lanes])
+			total.add(batch.Playout(engine.Run{Repeat: int(min(left/lanes, mostInLane))}))
+		}
+		return batch.Err()
+	}); err != nil {
+		return Statistics{}, err
+	}
+	return total.statistics(), nil
+}
+
+// tally sums the results of many calls to a batch.
+type tally struct {
+	playouts, steps int64
+	goals           []int64
+}
+
+func (t *tally) add(more engine.Tally) {
+	if t.goals == nil {
+		t.goals = make([]int64, len(more.Goals))
+	}
+	t.playouts += more.Playouts
+	t.steps += more.Steps
+	for role, sum := range more.Goals {
+		t.goals[role] += sum
+	}
+}
+
+func (t *tally) statistics() Statistics {
+	divisor := float64(max(t.playouts, 1))
+	s := Statistics{Playouts: t.playouts, MeanLength: float64(t.steps) / divisor}
+	for _, sum := range t.goals {
+		s.MeanGoals = append(s.MeanGoals, float64(sum)/divisor)
+	}
+	return s
+}
