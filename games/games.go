@@ -58,6 +58,9 @@ func Read(ctx context.Context, game string) (name string, text []byte, err error
 	if sheet, ok := embedded[game]; ok {
 		return game, []byte(sheet), nil
 	}
+	if isURL(game) {
+		return readURL(ctx, game)
+	}
 	if text, err = readFile(game); err != nil {
 		return "", nil, err
 	}
