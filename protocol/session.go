@@ -1,0 +1,300 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sirupsen/logrus"
+
+	"throng/internal/judge"
+	"throng/internal/serial"
+	"throng/reasoner"
+)
+
+// windDown is how long the judge and the player get to deal with the end of a match.
+const windDown = 3 * time.Second
+
+var errMatchOver = errors.New("the match has ended")
+
+// session is one match on a server. The judge, the player and the observer each
+// work through a queue of their own, and a request waits for them only as long
+// as its clock allows. So none of them can make a reply late.
+type session struct {
+	Setup
+	silence
+	server *server
+	log    logrus.FieldLogger
+	start  message
+
+	// life ends when the match does, and judgeLife once the last move is judged.
+	life, judgeLife       context.Context
+	endLife, endJudgeLife context.CancelFunc
+	finished              chan struct{}
+
+	judging, thinking, reporting serial.Queue
+	// intake is held while a joint move enters the queues, so that they agree on the order.
+	intake chan struct{}
+
+	startLimits limits
+	opened      *serial.Result[struct{}]
+	prepared    *serial.Result[struct{}]
+
+	// Only calls on the judging queue use these.
+	judge   *judge.Judge
+	history History
+
+	mu     sync.Mutex
+	match  Match
+	margin margin
+	// turn counts the PLAYs taken in, and sent is our reply to the last.
+	turn int
+	sent reasoner.Term
+	// hurry tells the player that its turn is past.
+	hurry context.CancelFunc
+}
+
+// newSession sets the judge and the player to work. The caller holds the server's lock.
+func newSession(server *server, setup Setup, start message, arrived time.Time) *session {
+	s := &session{
+		Setup: setup, server: server, start: start, margin: server.margin,
+		silence:  silence{playClock: setup.PlayClock, firstTurn: arrived.Add(setup.StartClock + longestGrace)},
+		log:      server.Log.WithField("match", fmt.Sprintf("%.80s", setup.ID)),
+		finished: make(chan struct{}), intake: make(chan struct{}, 1),
+		startLimits: server.margin.limits(arrived, setup.StartClock),
+	}
+	s.life, s.endLife = context.WithCancel(context.Background())
+	s.judgeLife, s.endJudgeLife = context.WithCancel(context.Background())
+	s.history = History{ID: s.ID, Rules: s.Rules, StartClock: s.StartClock, PlayClock: s.PlayClock,
+		Players: make([]string, len(s.Rules.Roles()))}
+	s.history.Players[s.Role] = server.Name
+
+	ctx, cancel := context.WithDeadline(s.life, s.startLimits.player)
+	s.hurry = cancel
+	s.opened = serial.Do(&s.judging, s.open)
+	s.prepared = serial.Do(&s.thinking, func() error {
+		defer cancel()
+		match, err := server.player.Start(ctx, setup)
+		s.mu.Lock()
+		s.match = match
+		s.mu.Unlock()
+		serial.Do(&s.judging, func() error { s.report(); return nil })
+		return err
+	})
+	return s
+}
+
+func (s *session) startedBy(start message) bool {
+	return start.role == s.start.role && start.rules == s.start.rules &&
+		start.startClock == s.StartClock && start.playClock == s.PlayClock
+}
+
+// awaitStart fails only if the rules cannot be played. A player that fails to
+// start leaves the moves to the server.
+func (s *session) awaitStart() error {
+	s.log.WithFields(logrus.Fields{
+		"role":        s.Rules.Format(s.Rules.Roles()[s.Role]),
+		"start_clock": s.StartClock.Seconds(), "play_clock": s.PlayClock.Seconds(),
+	}).Info("match started")
+	if breaches := s.Rules.Breaches(); len(breaches) > 0 {
+		s.log.WithField("first", breaches[0].String()).WithField("count", len(breaches)).Warn("the rules break GDL's restrictions")
+	}
+	ctx, cancel := context.WithDeadline(s.life, s.startLimits.reply)
+	defer cancel()
+	if _, err := s.opened.Wait(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the rules cannot be played: %w", err)
+	}
+	if _, err := s.prepared.Wait(ctx); err != nil && s.life.Err() == nil {
+		withCause(s.log, err).Warn("the player was not ready when the start clock ended")
+	}
+	return nil
+}
+
+// open has the judge try the first position, where most broken rules show.
+func (s *session) open() (err error) {
+	if s.judge, err = judge.New(s.judgeLife, s.Rules); err != nil {
+		return err
+	}
+	s.note(Step{Errors: make([]string, len(s.Rules.Roles()))})
+	s.report()
+	if over, err := s.judge.Over(s.judgeLife); over || err != nil {
+		return err
+	}
+	_, err = s.judge.Legal(s.judgeLife, s.Role)
+	return err
+}
+
+// advance has the judge play a joint move. sent is what we had asked to play.
+func (s *session) advance(joint []reasoner.Term, sent reasoner.Term) error {
+	switch {
+	case s.judge == nil:
+		return errors.New("the rules cannot be played")
+	case joint == nil && s.judge.Step() > 0:
+		return errors.New("the last joint move is missing")
+	case joint == nil:
+		return nil
+	}
+	if err := s.judge.Play(s.judgeLife, joint); err != nil {
+		return err
+	}
+	step := Step{Moves: joint, Errors: make([]string, len(joint))}
+	if sent != "" && sent != joint[s.Role] {
+		step.Errors[s.Role] = "TO"
+		s.wasLate()
+	}
+	s.note(step)
+	return nil
+}
+
+func (s *session) wasLate() {
+	s.mu.Lock()
+	s.margin = s.margin.widened(s.PlayClock)
+	width := s.margin.base(s.PlayClock) + s.margin.learnt
+	s.mu.Unlock()
+	s.server.metrics.replaced.Inc()
+	s.log.WithField("margin", width.Seconds()).Warn("the manager played another move than ours; answering earlier")
+}
+
+func (s *session) note(step Step) {
+	step.Facts, step.Time = s.judge.Facts(), time.Now()
+	s.history.Steps = append(s.history.Steps, step)
+}
+
+// report passes the history to the observer. It runs on the judging queue.
+func (s *session) report() {
+	if s.server.Observe == nil || s.judge == nil {
+		return
+	}
+	history := s.history
+	history.Steps = slices.Clip(history.Steps)
+	matches := make([]Match, len(history.Players))
+	matches[s.Role] = s.currentMatch()
+	serial.Do(&s.reporting, func() error { s.server.Observe(history, matches); return nil })
+}
+
+// finish tells the judge, the player and the observer that the match is over, and waits for them.
+func (s *session) finish(why string, last []string) {
+	defer close(s.finished)
+	s.endLife()
+	s.intake <- struct{}{}
+	defer s.endJudgeLife()
+	if why == endStopped {
+		defer time.AfterFunc(windDown, s.endJudgeLife).Stop()
+	} else {
+		s.endJudgeLife()
+	}
+
+	joint, err := s.readJoint(last)
+	judged := serial.Call(&s.judging, func() ([]int, error) {
+		defer s.closeHistory()
+		if why != endStopped || err != nil {
+			return nil, err
+		}
+		return s.score(joint)
+	})
+	goals, err := judged.Wait(context.Background())
+	log := s.log.WithField("end", why)
+	if err != nil {
+		log = withCause(log, err)
+	} else if goals != nil {
+		log = log.WithFields(logrus.Fields{"goal": goals[s.Role], "goals": goals})
+	}
+	log.Info("match over")
+
+	told := serial.Do(&s.thinking, func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), windDown)
+		defer cancel()
+		switch match := s.currentMatch(); {
+		case match == nil:
+			return nil
+		case goals != nil:
+			return match.Stop(ctx, joint)
+		default:
+			return match.Abort(ctx)
+		}
+	})
+	if _, err := told.Wait(context.Background()); err != nil {
+		withCause(s.log, err).Warn("the player failed to end the match")
+	}
+	<-serial.Do(&s.reporting, func() error { return nil }).Done()
+}
+
+// score plays the final joint move.
+func (s *session) score(joint []reasoner.Term) ([]int, error) {
+	if err := s.advance(joint, s.lastSent()); err != nil {
+		return nil, err
+	}
+	over, err := s.judge.Over(s.judgeLife)
+	if err != nil {
+		return nil, err
+	} else if !over {
+		return nil, errors.New("the game is not over")
+	}
+	s.history.Goals, err = s.judge.Goals(s.judgeLife)
+	return s.history.Goals, err
+}
+
+func (s *session) closeHistory() {
+	s.history.Aborted = s.history.Goals == nil
+	s.report()
+	if s.judge != nil {
+		s.judge.Close()
+		s.judge = nil
+	}
+}
+
+// linger holds back the reply to STOP or ABORT for a moment, so that the match
+// is usually recorded and its memory free when the manager hears of it.
+func (s *session) linger() {
+	select {
+	case <-s.finished:
+	case <-time.After(500 * time.Millisecond):
+	}
+}
+
+func (s *session) readJoint(moves []string) ([]reasoner.Term, error) {
+	if len(moves) == 0 {
+		return nil, nil
+	}
+	if roles := len(s.Rules.Roles()); len(moves) != roles {
+		return nil, fmt.Errorf("the joint move has %d moves for %d roles", len(moves), roles)
+	}
+	joint := make([]reasoner.Term, len(moves))
+	for role, text := range moves {
+		var err error
+		if joint[role], err = s.Rules.ParseTerm(text); err != nil {
+			return nil, err
+		}
+	}
+	return joint, nil
+}
+
+func (s *session) currentMatch() Match {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.match
+}
+
+func (s *session) currentMargin() margin {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.margin
+}
+
+func (s *session) lastSent() reasoner.Term {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.sent
+}
+
+// withCause adds an error to a log entry, and the stack if it was a panic.
+func withCause(log logrus.FieldLogger, err error) *logrus.Entry {
+	entry := log.WithError(err)
+	if crash, ok := errors.AsType[serial.Panic](err); ok {
+		entry = entry.WithField("stack", crash.Stack)
+	}
+	return entry
+}
