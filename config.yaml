@@ -29,6 +29,10 @@ memory: 0
 # run is an error. auto takes the fastest that works for the machine and the game.
 backend: auto
 
+# The seconds that commands outside a match may spend compiling a game. After that
+# they use the prover, or fail if a back end was named. In a match the clock decides.
+compile-limit: 60
+
 # --- Serving a game manager ---
 
 # --- Local matches and tournaments ---

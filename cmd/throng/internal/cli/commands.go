@@ -28,7 +28,7 @@ var commandGroups = []struct {
 		// newWorkerCommand,
 	}},
 	{"Study a game", []func(*app) *cobra.Command{
-		// newGamesCommand,
+		newGamesCommand,
 
 		// newCheckCommand,
 
@@ -41,8 +41,8 @@ var commandGroups = []struct {
 	{"Test the reasoner", []func(*app) *cobra.Command{
 		// newCompileCommand,
 
-		// newBenchCommand,
-		// newPerftCommand,
-		// newVerifyCommand,
+		newBenchCommand,
+		newPerftCommand,
+		newVerifyCommand,
 	}},
 }

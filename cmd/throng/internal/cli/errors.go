@@ -22,12 +22,18 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // located matches a message that starts with FILE:LINE:, which editors look for.
 var located = regexp.MustCompile(`^[^\n]*?:\d+:(\d+:)? error: `)
 
-func (a *app) report(err error) {
+// complain prints an error after which the command goes on.
+func (a *app) complain(err error) {
 	prefix := "throng: "
 	if located.MatchString(err.Error()) {
 		prefix = ""
 	}
 	fmt.Fprintln(a.errOut, prefix+strings.TrimRight(err.Error(), "\n"))
+}
+
+// report prints the error that ended the command.
+func (a *app) report(err error) {
+	a.complain(err)
 	if a.json && !a.printedJSON {
 		_ = a.printJSON(map[string]string{"error": err.Error()}) // the exit status still tells
 	}

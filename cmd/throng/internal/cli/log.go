@@ -7,8 +7,11 @@ import (
 )
 
 var (
-	logLevelSetting  = newSetting("log-level", oneOf("level", "debug", "info", "warn", "error"), "info", "least level that is logged: debug, info, warn or error")
-	logFormatSetting = newSetting("log-format", oneOf("format", "text", "json"), "text", "form of the log on standard error: text or json")
+	logLevels  = []string{"debug", "info", "warn", "error"}
+	logFormats = []string{"text", "json"}
+
+	logLevelSetting  = newSetting("log-level", oneOf("level", logLevels...), "info", "least level that is logged: debug, info, warn or error")
+	logFormatSetting = newSetting("log-format", oneOf("format", logFormats...), "text", "form of the log on standard error: text or json")
 )
 
 func (a *app) setUpLog() {

@@ -92,3 +92,25 @@ func (w aboveStatus) Write(p []byte) (int, error) {
 	w.status.erase()
 	return w.to.Write(p)
 }
+
+// showTimer shows what is being done, and for how long, until it is stopped.
+func (a *app) showTimer(format string, args ...any) (stop func()) {
+	what, started := fmt.Sprintf(format, args...), time.Now()
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-time.After(2 * redrawInterval):
+				a.progress("%s: %.0f s", what, time.Since(started).Seconds())
+			case <-stopping:
+				a.status.clear()
+				return
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}

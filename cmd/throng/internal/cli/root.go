@@ -125,6 +125,7 @@ GAME is the name of an embedded game (see "throng games"), a file or a URL.`,
 		}
 	}
 	addVersion(a, root)
+	addCompletions(root)
 	return root
 }
 

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"throng/internal/host"
+	"throng/reasoner"
 )
 
 func addVersion(a *app, root *cobra.Command) {
@@ -17,16 +19,18 @@ func addVersion(a *app, root *cobra.Command) {
 		Args:  arguments(),
 		RunE: func(*cobra.Command, []string) error {
 			about := struct {
-				Version string `json:"version"`
-				Go      string `json:"go"`
-				OS      string `json:"os"`
-				Arch    string `json:"arch"`
-				CPU     string `json:"cpu"`
-			}{host.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, host.CPU()}
+				Version  string   `json:"version"`
+				Go       string   `json:"go"`
+				OS       string   `json:"os"`
+				Arch     string   `json:"arch"`
+				CPU      string   `json:"cpu"`
+				Backends []string `json:"backends"`
+			}{host.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, host.CPU(), reasoner.Backends()}
 			if a.json {
 				return a.printJSON(about)
 			}
-			a.printf("throng %s\nbuilt with %s for %s/%s\nCPU: %s\n", about.Version, about.Go, about.OS, about.Arch, about.CPU)
+			a.printf("throng %s\nbuilt with %s for %s/%s\nCPU: %s\nback ends: %s\n",
+				about.Version, about.Go, about.OS, about.Arch, about.CPU, strings.Join(about.Backends, ", "))
 			return nil
 		},
 	})

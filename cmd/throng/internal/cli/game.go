@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"throng/games"
+	"throng/reasoner"
+)
+
+var compileLimitSetting = newSetting("compile-limit", secondsKind, "60", "longest time spent compiling a game")
+
+// loadRules reads and parses a GAME argument.
+func (a *app) loadRules(ctx context.Context, game string) (*reasoner.Rules, error) {
+	name, text, err := games.Read(ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	return reasoner.Parse(name, text)
+}
+
+// addCompileFlags gives a command the flags that compileGame obeys.
+func addCompileFlags(cmd *cobra.Command) {
+	backendSetting.flag(cmd)
+	memorySetting.flag(cmd)
+	compileLimitSetting.flag(cmd)
+}
+
+// compileGame prepares a GAME argument for play. The caller closes it.
+func (a *app) compileGame(ctx context.Context, game string) (*reasoner.Game, error) {
+	rules, err := a.loadRules(ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	return a.compileRules(ctx, rules)
+}
+
+func (a *app) compileRules(ctx context.Context, rules *reasoner.Rules) (*reasoner.Game, error) {
+	defer a.showTimer("compiling %s", rules.Name())()
+	options := reasoner.Options{Backend: a.backend(), Memory: memorySetting.get(a)}
+	limit := compileLimitSetting.get(a)
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	game, err := reasoner.Compile(limited, rules, options)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		if options.Backend != "" {
+			return nil, fmt.Errorf("%w (--compile-limit is %g s)", err, limit.Seconds())
+		}
+		game, err = reasoner.Compile(ctx, rules, reasoner.Options{Backend: "prover", Memory: options.Memory})
+	}
+	if err == nil && options.Backend == "" && game.Backend() != reasoner.Backends()[0] {
+		a.log.WithField("game", rules.Name()).Warnf("running on %s; --backend %s says why", game.Backend(), reasoner.Backends()[0])
+	}
+	return game, err
+}

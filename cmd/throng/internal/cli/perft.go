@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"throng/internal/engine"
+	"throng/internal/perft"
+)
+
+func newPerftCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "perft GAME DEPTH",
+		Short:   "Count the sequences of joint moves of each length",
+		Example: "  throng perft nineboard 5",
+		Args:    arguments("GAME", "DEPTH"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			depth, err := between(1, engine.MaxSteps).parse(args[1])
+			if err != nil {
+				return usagef("DEPTH: %w, not %q", err, args[1])
+			}
+			game, err := a.compileGame(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			defer game.Close()
+			nodes, err := perft.Count(cmd.Context(), engine.Of(game), depth, func(states int64) {
+				a.progress("%s states expanded", grouped(states))
+			})
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(map[string]any{"backend": game.Backend(), "nodes": nodes})
+			}
+			rows := [][]string{{"depth", "nodes"}}
+			for ply, count := range nodes {
+				rows = append(rows, []string{strconv.Itoa(ply + 1), strconv.FormatUint(count, 10)})
+			}
+			a.printTable("r", rows)
+			return nil
+		},
+	}
+	addCompileFlags(cmd)
+	return cmd
+}

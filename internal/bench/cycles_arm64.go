@@ -1,0 +1,5 @@
+package bench
+
+func init() { logicUnits["neon"] = logicUnit{128, spinNEON} }
+
+func spinNEON(rounds int)

@@ -1,0 +1,19 @@
+#include "textflag.h"
+
+#define EIGHT \
+	VAND V8.B16, V9.B16, V0.B16; VAND V8.B16, V9.B16, V1.B16; \
+	VAND V8.B16, V9.B16, V2.B16; VAND V8.B16, V9.B16, V3.B16; \
+	VAND V8.B16, V9.B16, V4.B16; VAND V8.B16, V9.B16, V5.B16; \
+	VAND V8.B16, V9.B16, V6.B16; VAND V8.B16, V9.B16, V7.B16
+
+// func spinNEON(rounds int)
+TEXT ·spinNEON(SB), NOSPLIT, $0-8
+	MOVD rounds+0(FP), R0
+
+round:
+	EIGHT
+	EIGHT
+	EIGHT
+	SUBS $1, R0
+	BNE  round
+	RET
