@@ -1,0 +1,50 @@
+package player
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// mostReserve is how long before its deadline the player stops thinking,
+	// unless that is over a tenth of its time.
+	mostReserve = 30 * time.Millisecond
+	// silence, beyond two play clocks, ends pondering: the manager may have gone.
+	silence = 10 * time.Second
+)
+
+// clock divides the time for one answer.
+type clock struct {
+	// thinking ends when the search should stop.
+	thinking context.Context
+	// waiting ends when the answer is given even if the search has not stopped.
+	waiting context.Context
+	stop    func()
+}
+
+// newClock keeps to the context's deadline. Without one it keeps to the match's
+// clock, unless a node budget replaces that.
+func (m *match) newClock(ctx context.Context, allowed time.Duration) clock {
+	waiting, stop := context.WithCancel(ctx)
+	release := context.AfterFunc(m.life, stop)
+	c := clock{waiting, waiting, func() { release(); stop() }}
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		if m.options.Nodes > 0 {
+			return c
+		}
+		deadline = time.Now().Add(allowed)
+	}
+	reserve := min(max(time.Until(deadline)/10, 0), mostReserve)
+	thinking, stopThinking := context.WithDeadline(waiting, deadline.Add(-reserve))
+	waiting, stopWaiting := context.WithDeadline(waiting, deadline.Add(-reserve*2/3))
+	return clock{thinking, waiting, func() { stopThinking(); stopWaiting(); c.stop() }}
+}
+
+// share returns a context with one of so many parts of the time that is left.
+func share(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
+	if deadline, ok := ctx.Deadline(); ok {
+		return context.WithTimeout(ctx, time.Until(deadline)/parts)
+	}
+	return context.WithCancel(ctx)
+}
