@@ -13,10 +13,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"throng/reasoner"
 )
 
-// maxSheet is the size in bytes of the largest sheet that is read.
-const maxSheet = 16 << 20
+const maxSheet = reasoner.MaxSheetSize
 
 //go:embed sheets
 var sheets embed.FS
@@ -65,6 +66,15 @@ func Read(ctx context.Context, game string) (name string, text []byte, err error
 		return "", nil, err
 	}
 	return game, text, nil
+}
+
+// Load reads and parses the rules of a game, which is named as for [Read].
+func Load(ctx context.Context, game string) (*reasoner.Rules, error) {
+	name, text, err := Read(ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	return reasoner.Parse(name, text)
 }
 
 func readFile(name string) ([]byte, error) {
