@@ -133,6 +133,11 @@ func (g *Game) Next(ctx context.Context, state State, joint []Term) (State, erro
 	}); err != nil {
 		return State{}, err
 	}
+	if sheet := g.rules.sheet; sheet.MayOverflow() {
+		if fault, found := sheet.Overflow(g.Facts(next)); found {
+			return State{}, fmt.Errorf("%s:%v", sheet.Name, newFault(fault.Pos, SeverityError, fault.Message))
+		}
+	}
 	return next, nil
 }
 

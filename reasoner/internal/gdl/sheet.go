@@ -56,7 +56,7 @@ func read(name string, text []byte, lint bool) *Sheet {
 		sheet.dialect = detect(name, sheet.Text)
 		sheet.sentences = sheet.dialect.read(sheet.Text, found)
 		sheet.learnSpelling()
-		sheet.normalise(found, lint)
+		sheet.normalise(found, lint && sheet.translation() == nil) // a translation has slips of its own to look for
 	}
 	sheet.Faults = found.sorted()
 	return sheet

@@ -31,6 +31,9 @@ type dialect interface {
 
 // detect chooses the dialect of a decoded sheet.
 func detect(name, text string) dialect {
+	if looksInfix(text) {
+		return &infixDialect{}
+	}
 	return kif{}
 }
 
