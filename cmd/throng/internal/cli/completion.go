@@ -30,7 +30,15 @@ func addCompletions(root *cobra.Command) {
 		logLevelSetting.key:  choices(logLevels...),
 		logFormatSetting.key: choices(logFormats...),
 	}
+	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			// Cobra would print help for an unknown shell, and succeed.
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(_ *cobra.Command, args []string) error {
+				return usagef("want bash, zsh, fish or powershell, not %q", strings.Join(args, " "))
+			}
+		}
 		for name, complete := range byFlag {
 			_ = cmd.RegisterFlagCompletionFunc(name, complete) // fails where there is no such flag
 		}
