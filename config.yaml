@@ -35,7 +35,43 @@ compile-limit: 60
 
 # --- Serving a game manager ---
 
+# The address to listen on. The protocol has no authentication, so the default is
+# loopback. 0.0.0.0 is every address of this machine.
+host: 127.0.0.1
+
+# The port to listen on. 0 takes a free one.
+port: 9147
+
+# The networks and addresses that may connect, such as [192.0.2.0/24, 127.0.0.1].
+# If the list is empty, anyone may.
+allow: []
+
+# Matches to play at once. They share the threads and the memory.
+max-matches: 1
+
+# Seconds of each clock that are kept for the network. 0 keeps 0.15 s and a
+# twentieth of the clock, up to 2 s. A late reply widens either.
+margin: 0
+
+# Whether to think on the other players' time.
+ponder: true
+
+# A folder to save every match in. If it is empty, none is saved.
+records: ""
+
 # --- Local matches and tournaments ---
+
+# Seconds to prepare before the first move.
+start-clock: 2
+
+# Seconds for each move.
+play-clock: 1
+
+# Seconds past a clock in which the referee still accepts a reply.
+grace: 0.5
+
+# Matches that a tournament plays at once. They share the threads and the memory.
+parallel: 1
 
 # --- The web page ---
 

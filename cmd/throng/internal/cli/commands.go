@@ -12,18 +12,18 @@ var commandGroups = []struct {
 
 		// newWebCommand,
 
-		// newMatchCommand,
+		newMatchCommand,
 
-		// newReplayCommand,
+		newReplayCommand,
 	}},
 	{"Compete", []func(*app) *cobra.Command{
-		// newServeCommand,
+		newServeCommand,
 
 		// newRegisterCommand,
 
 		// newBridgeCommand,
 
-		// newTournamentCommand,
+		newTournamentCommand,
 
 		// newWorkerCommand,
 	}},

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"throng/internal/judge"
+	"throng/internal/serial"
+	"throng/protocol"
+	"throng/reasoner"
+)
+
+var errInputEnded = errors.New("the input ended before the match did")
+
+// keyboard reads lines without keeping a command from being interrupted.
+type keyboard struct {
+	lines *bufio.Scanner
+	reads serial.Queue
+}
+
+func newKeyboard(in io.Reader) *keyboard { return &keyboard{lines: bufio.NewScanner(in)} }
+
+func (k *keyboard) readLine(ctx context.Context) (string, error) {
+	return serial.Call(&k.reads, func() (string, error) {
+		if !k.lines.Scan() {
+			return "", errors.Join(errInputEnded, k.lines.Err())
+		}
+		return strings.TrimSpace(strings.TrimPrefix(k.lines.Text(), "\ufeff")), nil
+	}).Wait(ctx)
+}
+
+// human is the player at the terminal, who may have several roles.
+type human struct {
+	keys *keyboard
+	out  io.Writer
+	// giveUp ends the match, which would otherwise go on with random moves.
+	giveUp context.CancelCauseFunc
+	// asking is held by the role that has the terminal.
+	asking sync.Mutex
+}
+
+func newHuman(a *app, giveUp context.CancelCauseFunc) *human {
+	h := &human{keys: newKeyboard(a.in), out: a.out, giveUp: giveUp}
+	if a.json {
+		h.out = a.errOut
+	}
+	return h
+}
+
+func (h *human) Start(ctx context.Context, setup protocol.Setup) (protocol.Match, error) {
+	position, err := judge.New(ctx, setup.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return &humanMatch{h, setup, position}, nil
+}
+
+type humanMatch struct {
+	*human
+	protocol.Setup
+	position *judge.Judge
+}
+
+func (m *humanMatch) Play(ctx context.Context, last []reasoner.Term) (reasoner.Term, error) {
+	if last != nil {
+		if err := m.position.Play(ctx, last); err != nil {
+			return "", err
+		}
+	}
+	legal, err := m.position.Legal(ctx, m.Role)
+	if err != nil {
+		return "", err
+	}
+	if len(legal) == 1 {
+		return legal[0], nil
+	}
+	move, err := m.ask(ctx, slices.Sorted(slices.Values(legal)))
+	if err != nil {
+		m.giveUp(err)
+	}
+	return move, err
+}
+
+func (m *humanMatch) ask(ctx context.Context, legal []reasoner.Term) (reasoner.Term, error) {
+	m.asking.Lock()
+	defer m.asking.Unlock()
+	choices := spell(m.Rules, legal)
+	for i, move := range choices {
+		choices[i] = fmt.Sprintf("[%d] %s", i+1, move)
+	}
+	fmt.Fprint(m.out, wrap(choices, "     "))
+	for {
+		fmt.Fprintf(m.out, "Your move as %s: ", safe(m.Rules.Format(m.Rules.Roles()[m.Role])))
+		line, err := m.keys.readLine(ctx)
+		if err != nil {
+			fmt.Fprintln(m.out)
+			return "", err
+		}
+		if number, err := strconv.Atoi(line); err == nil && number >= 1 && number <= len(legal) {
+			return legal[number-1], nil
+		}
+		for _, text := range []string{line, "(" + line + ")"} {
+			if move, err := m.Rules.ParseTerm(text); err == nil && slices.Contains(legal, move) {
+				return move, nil
+			}
+		}
+		fmt.Fprintf(m.out, "Type a number from 1 to %d, or a move from the list.\n", len(legal))
+	}
+}
+
+func (m *humanMatch) Stop(ctx context.Context, _ []reasoner.Term) error { return m.Abort(ctx) }
+
+func (m *humanMatch) Abort(context.Context) error {
+	m.position.Close()
+	return nil
+}

@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"throng/internal/atomicfile"
+	"throng/internal/mcts"
+	"throng/internal/record"
+	"throng/player"
+	"throng/protocol"
+	"throng/reasoner"
+)
+
+var (
+	hostSetting       = newSetting("host", textKind, "127.0.0.1", "address to listen on; 0.0.0.0 is all of this machine's")
+	portSetting       = newSetting("port", between(0, 65535), "9147", "port to listen on; 0 takes a free one")
+	allowSetting      = newSetting("allow", networksKind, "", "networks that may connect, such as 10.0.0.0/8,::1; empty is anyone")
+	maxMatchesSetting = newSetting("max-matches", between(1, 1024), "1", "matches to play at once")
+	marginSetting     = newSetting("margin", secondsOrZeroKind, "0", "seconds of each clock kept for the network; 0 chooses by the clock")
+	ponderSetting     = newSetting("ponder", boolKind, "true", "think on the other players' time")
+	recordsSetting    = newSetting("records", textKind, "", "`folder` to save every match in")
+)
+
+// networksKind is a list of CIDR networks and single addresses.
+var networksKind = kind[[]netip.Prefix]{listKind.name, func(text string) ([]netip.Prefix, error) {
+	items, _ := listKind.parse(text)
+	var networks []netip.Prefix
+	for _, item := range items {
+		network, err := netip.ParsePrefix(item)
+		if address, notOne := netip.ParseAddr(item); notOne == nil {
+			network, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, errors.New("want networks such as 192.0.2.0/24, or addresses")
+		}
+		networks = append(networks, network)
+	}
+	return networks, nil
+}}
+
+func newServeCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Play the matches that a game manager sends",
+		Long: `Serve is the player: it answers the General Game Playing protocol over HTTP until
+it is interrupted. The protocol has no authentication, so it listens on loopback
+unless --host says otherwise.`,
+		Example: "  throng serve\n  throng serve --host 0.0.0.0 --allow 192.0.2.0/24 --records matches",
+		Args:    arguments(),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
+	}
+	hostSetting.flag(cmd)
+	portSetting.flag(cmd)
+	allowSetting.flag(cmd)
+	nameSetting.flag(cmd)
+	threadsSetting.flag(cmd)
+	memorySetting.flag(cmd)
+	backendSetting.flag(cmd)
+	maxMatchesSetting.flag(cmd)
+	marginSetting.flag(cmd)
+	ponderSetting.flag(cmd)
+	recordsSetting.flag(cmd)
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context) error {
+	if err := a.checkBackend(); err != nil {
+		return err
+	}
+	var observers []protocol.Observer
+	if folder := recordsSetting.get(a); folder != "" {
+		keep, err := a.keepRecords(folder)
+		if err != nil {
+			return err
+		}
+		observers = append(observers, keep)
+	}
+	options := protocol.Options{
+		Name: nameSetting.get(a), Matches: maxMatchesSetting.get(a), Margin: marginSetting.get(a), Allow: allowSetting.get(a), Log: a.log,
+		Observe: func(history protocol.History, matches []protocol.Match) {
+			for _, observe := range observers {
+				observe(history, matches)
+			}
+		},
+	}
+
+	host := strings.Trim(cmp.Or(hostSetting.get(a), hostSetting.byDefault), "[]")
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(portSetting.get(a))))
+	if err != nil {
+		return err
+	}
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && len(options.Allow) == 0 {
+		a.log.Warn("anyone who can reach this port can start a match; --allow limits who")
+	}
+
+	threads := max(1, cmp.Or(threadsSetting.get(a), cores)/options.Matches)
+	// Spare Ps let the system's scheduler, not Go's, wake a reply while every search thread is busy.
+	runtime.GOMAXPROCS(max(cores, threads*options.Matches) + 2)
+	defer runtime.GOMAXPROCS(cores)
+	thinker := player.MCTS(player.Options{
+		Threads: threads, Memory: a.searchMemory() / int64(options.Matches),
+		Backend: a.backend(), Ponder: ponderSetting.get(a), Log: a.log,
+	})
+
+	a.log.WithField("address", listener.Addr().String()).WithField("name", options.Name).Info("listening")
+	if a.json {
+		if err := a.printJSON(map[string]string{"address": listener.Addr().String()}); err != nil {
+			return errors.Join(err, listener.Close())
+		}
+	}
+	return protocol.Serve(ctx, listener, thinker, options)
+}
+
+// cores is what the process may use, a container's limit included.
+var cores = runtime.GOMAXPROCS(0)
+
+// searchMemory is the budget of all searches together.
+func (a *app) searchMemory() int64 { return cmp.Or(memorySetting.get(a), mcts.DefaultMemory()) }
+
+// checkBackend fails now, and not in a match, if the back end that was named cannot run.
+func (a *app) checkBackend() error {
+	if name := a.backend(); name != "" && !slices.Contains(reasoner.Backends(), name) {
+		return fmt.Errorf("the %s back end cannot run here; this machine runs %s", name, strings.Join(reasoner.Backends(), ", "))
+	}
+	return nil
+}
+
+// keepRecords saves each match in a folder when it ends.
+func (a *app) keepRecords(folder string) (protocol.Observer, error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	if err := atomicfile.Check(filepath.Join(folder, "*.json")); err != nil {
+		return nil, err
+	}
+	return func(history protocol.History, _ []protocol.Match) {
+		if !history.Over() {
+			return
+		}
+		r := record.New(history)
+		r.Machine = record.ThisMachine(a.backend())
+		if path, err := r.WriteIn(folder); err != nil {
+			a.log.WithError(err).Error("the match was not recorded")
+		} else {
+			a.log.WithField("file", path).Info("match recorded")
+		}
+	}, nil
+}
