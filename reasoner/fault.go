@@ -1,7 +1,10 @@
 package reasoner
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"throng/reasoner/internal/gdl"
 )
@@ -27,6 +30,12 @@ type Fault struct {
 	// Moves is nil for a fault in the text. For a fault of play it lists the
 	// joint moves that reach it, each in role order and in the author's notation.
 	Moves [][]string `json:"moves"`
+	// Steps counts those joint moves. Moves stops short of it after 1 MiB of text.
+	Steps int `json:"steps"`
+	// Source is the line of the sheet, safe to print, and cut down if it is long.
+	Source string `json:"source"`
+	// caret counts the characters of Source before the fault.
+	caret int
 }
 
 // String returns "LINE:COLUMN: SEVERITY: MESSAGE".
@@ -34,8 +43,47 @@ func (f Fault) String() string {
 	return fmt.Sprintf("%d:%d: %s: %s", f.Line, f.Column, f.Severity, f.Message)
 }
 
+// Excerpt returns the source line, and below it a line that points at the
+// column. It is empty if the line is.
+func (f Fault) Excerpt() string {
+	if strings.TrimSpace(f.Source) == "" {
+		return ""
+	}
+	return f.Source + "\n" + strings.Repeat(" ", f.caret) + "^"
+}
+
+// quoteSources sorts the faults by place, and gives each its line of the text.
+func quoteSources(faults []Fault, text string) {
+	const before, width = 60, 160
+	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	var line []rune
+	number := 0
+	for i := range faults {
+		f := &faults[i]
+		for number < f.Line {
+			var next string
+			next, text, _ = strings.Cut(text, "\n")
+			if number++; number == f.Line {
+				line = []rune(next)
+			}
+		}
+		at, from := min(max(f.Column-1, 0), len(line)), 0
+		if len(line) > width && at > before {
+			from = at - before
+		}
+		shown := slices.Clone(line[from:min(from+width, len(line))])
+		if from > 0 {
+			shown[0] = '…'
+		}
+		if from+width < len(line) {
+			shown[width-1] = '…'
+		}
+		f.Source, f.caret = gdl.Printable(string(shown)), at-from
+	}
+}
+
 func newFault(pos gdl.Pos, severity Severity, message string) Fault {
-	return Fault{Line: int(pos.Line), Column: int(pos.Column), Severity: severity, Message: message}
+	return Fault{Line: max(int(pos.Line), 1), Column: max(int(pos.Column), 1), Severity: severity, Message: message}
 }
 
 func textFaults(sheet *gdl.Sheet) []Fault {

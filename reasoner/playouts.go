@@ -25,46 +25,21 @@ func (g *Game) Playouts(ctx context.Context, state State, count int64, seed uint
 	if count < 1 {
 		return Statistics{}, fmt.Errorf("cannot play %d playouts: ask for 1 or more", count)
 	}
-	var total tally
+	var total engine.Tally
 	if err := g.use(ctx, state, func() error {
 		const mostInLane = 1024
 		batch := engine.Of(g).NewBatch(seed)
 		batch.Watch(ctx)
 		starts := slices.Repeat([]engine.State{state.words}, batch.Lanes())
-		for left := count; left > 0 && batch.Err() == nil; left = count - total.playouts {
+		for left := count; left > 0 && batch.Err() == nil; left = count - total.Playouts {
 			lanes := min(left, int64(len(starts)))
 			batch.Load(starts[:lanes])
-			total.add(batch.Playout(engine.Run{Repeat: int(min(left/lanes, mostInLane))}))
+			total.Add(batch.Playout(engine.Run{Repeat: int(min(left/lanes, mostInLane))}))
 		}
 		return batch.Err()
 	}); err != nil {
 		return Statistics{}, err
 	}
-	return total.statistics(), nil
-}
-
-// tally sums the results of many calls to a batch.
-type tally struct {
-	playouts, steps int64
-	goals           []int64
-}
-
-func (t *tally) add(more engine.Tally) {
-	if t.goals == nil {
-		t.goals = make([]int64, len(more.Goals))
-	}
-	t.playouts += more.Playouts
-	t.steps += more.Steps
-	for role, sum := range more.Goals {
-		t.goals[role] += sum
-	}
-}
-
-func (t *tally) statistics() Statistics {
-	divisor := float64(max(t.playouts, 1))
-	s := Statistics{Playouts: t.playouts, MeanLength: float64(t.steps) / divisor}
-	for _, sum := range t.goals {
-		s.MeanGoals = append(s.MeanGoals, float64(sum)/divisor)
-	}
-	return s
+	length, goals := total.Means()
+	return Statistics{total.Playouts, length, goals}, nil
 }

@@ -60,5 +60,7 @@ func (r *Rules) ParseTerm(text string) (Term, error) { return r.sheet.ParseTerm(
 // Breaches returns the errors that Parse let pass, because the rules have one
 // sensible reading all the same.
 func (r *Rules) Breaches() []Fault {
-	return slices.DeleteFunc(textFaults(r.sheet), func(f Fault) bool { return f.Severity != SeverityError })
+	faults := slices.DeleteFunc(textFaults(r.sheet), func(f Fault) bool { return f.Severity != SeverityError })
+	quoteSources(faults, r.sheet.Text)
+	return faults
 }

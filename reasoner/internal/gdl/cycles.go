@@ -104,13 +104,6 @@ func (b *builder) narrowAtoms(stratum Stratum, stratumOf []int) {
 	}
 }
 
-// mayMatch is false only if no values of the variables make the lists equal.
-func mayMatch(a, b []Expr) bool {
-	return slices.EqualFunc(a, b, func(x, y Expr) bool {
-		return x.IsVar() || y.IsVar() || x.Name == y.Name && mayMatch(x.Args, y.Args)
-	})
-}
-
 // route returns the fewest atoms that lead from one relation to another.
 func (b *builder) route(from, to Relation, allowed func(Relation) bool) []*Literal {
 	type step struct {

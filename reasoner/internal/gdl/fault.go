@@ -42,7 +42,8 @@ type faults struct {
 }
 
 func (f *faults) add(severity Severity, pos Pos, format string, args ...any) {
-	if f.count[severity] > maxFaults {
+	// A node without a place is a front end's work, and no slip of the author's.
+	if f.count[severity] > maxFaults || severity == Warning && pos == (Pos{}) {
 		return
 	}
 	fault := Fault{pos, severity, fmt.Sprintf(format, args...)}

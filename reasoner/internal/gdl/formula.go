@@ -127,3 +127,16 @@ func substitute(args []Expr, replace func(int) Expr) []Expr {
 	}
 	return copied
 }
+
+// mayMatch is false only if no values of the variables make the lists equal.
+func mayMatch(a, b []Expr) bool {
+	return slices.EqualFunc(a, b, func(x, y Expr) bool {
+		return x.IsVar() || y.IsVar() || x.Name == y.Name && mayMatch(x.Args, y.Args)
+	})
+}
+
+func equalExprs(a, b []Expr) bool {
+	return slices.EqualFunc(a, b, func(x, y Expr) bool {
+		return x.Name == y.Name && x.Var == y.Var && equalExprs(x.Args, y.Args)
+	})
+}

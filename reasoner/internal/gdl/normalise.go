@@ -55,11 +55,11 @@ func (s *Sheet) normalise(found *faults, lint bool) {
 		b.addSentence(&s.sentences[i])
 	}
 	b.findRoles(complete)
-	b.makeSafe()
-	b.stratify()
-	if lint && complete {
+	if lint && complete && len(s.sentences) > 0 {
 		b.lint()
 	}
+	b.makeSafe()
+	b.stratify()
 	if !found.fatal() {
 		s.Program = b.Program
 	}

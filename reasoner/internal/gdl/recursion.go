@@ -44,6 +44,7 @@ func (b *builder) checkGrowth(rule *Rule, inside []bool) {
 	for _, arg := range slices.DeleteFunc(slices.Clone(rule.Head.Args), func(e Expr) bool { return passed[text(e)] }) {
 		eachVar(arg.Args, func(v int) {
 			if !anchored[v] {
+				b.sheet.Unbounded = true
 				b.found.add(Tolerated, rule.Head.Pos,
 					"the recursion restriction is broken: %s can build ever deeper terms round %s, which only the recursion binds",
 					b.title(rule.Head.Relation), Clip(rule.Vars[v]))
@@ -51,5 +52,3 @@ func (b *builder) checkGrowth(rule *Rule, inside []bool) {
 		})
 	}
 }
-
-func (b *builder) lint() {}

@@ -16,6 +16,8 @@ type Sheet struct {
 	Program *Program
 	// Faults is in the order of the text.
 	Faults []Fault
+	// Unbounded is set if the recursion restriction is broken.
+	Unbounded bool
 
 	dialect   dialect
 	sentences []Node
@@ -56,6 +58,9 @@ func read(name string, text []byte, lint bool) *Sheet {
 		sheet.dialect = detect(name, sheet.Text)
 		sheet.sentences = sheet.dialect.read(sheet.Text, found)
 		sheet.learnSpelling()
+		if lint {
+			warnOfEncoding(text, sheet.Text, found)
+		}
 		sheet.normalise(found, lint && sheet.translation() == nil) // a translation has slips of its own to look for
 	}
 	sheet.Faults = found.sorted()

@@ -66,11 +66,10 @@ func newMachine(e *Engine, watched context.Context) *machine {
 	for _, rule := range e.program.Relations[gdl.Role].Rules {
 		m.roles = append(m.roles, m.constant(rule.Head.Args[0]))
 	}
-	whole := pattern{args: []gdl.Expr{{Var: 0}}, outputs: 1, vars: 1}
-	byRole := pattern{args: []gdl.Expr{{Var: 0}, {Var: 1}}, inputs: 1, outputs: 1, vars: 2}
+	whole, byRole := flatPattern(0, 1), flatPattern(1, 1)
 	m.askInit, m.askNext = m.procedure(gdl.Init, whole), m.procedure(gdl.Next, whole)
 	m.askLegal, m.askGoal = m.procedure(gdl.Legal, byRole), m.procedure(gdl.Goal, byRole)
-	m.askTerminal = m.procedure(gdl.Terminal, pattern{})
+	m.askTerminal = m.procedure(gdl.Terminal, flatPattern(0, 0))
 	return m
 }
 

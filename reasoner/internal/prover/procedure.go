@@ -15,6 +15,15 @@ type pattern struct {
 	inputs, outputs, vars int
 }
 
+// flatPattern gives the first arguments whole and asks for the rest.
+func flatPattern(inputs, outputs int) pattern {
+	shape := pattern{inputs: inputs, outputs: outputs, vars: inputs + outputs}
+	for v := range shape.vars {
+		shape.args = append(shape.args, gdl.Expr{Var: v})
+	}
+	return shape
+}
+
 // procedure answers the calls of one pattern to one relation.
 type procedure struct {
 	relation gdl.Relation

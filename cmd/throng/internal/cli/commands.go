@@ -30,7 +30,7 @@ var commandGroups = []struct {
 	{"Study a game", []func(*app) *cobra.Command{
 		newGamesCommand,
 
-		// newCheckCommand,
+		newCheckCommand,
 
 		// newAnalyzeCommand,
 

@@ -19,7 +19,14 @@ func (a *app) loadRules(ctx context.Context, game string) (*reasoner.Rules, erro
 	if err != nil {
 		return nil, err
 	}
-	return reasoner.Parse(name, text)
+	rules, err := reasoner.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	if breaches := rules.Breaches(); len(breaches) > 0 {
+		a.log.WithField("errors", len(breaches)).Warnf("%s:%v (playing on; throng check says more)", name, breaches[0])
+	}
+	return rules, nil
 }
 
 // addCompileFlags gives a command the flags that compileGame obeys.

@@ -1,0 +1,51 @@
+package gdl
+
+import (
+	"slices"
+
+	"throng/internal/term"
+)
+
+// BaseName and InputName are the optional relations that list facts and moves.
+var (
+	BaseName  = signature{"base", 1}
+	InputName = signature{"input", 2}
+)
+
+// Find returns the relation of this name that has rules, or -1.
+func (p *Program) Find(name signature) Relation {
+	return Relation(slices.IndexFunc(p.Relations, func(d Definition) bool {
+		return d.Name == name.name && d.Arity == name.arity && len(d.Rules) > 0
+	}))
+}
+
+// Locate returns the place of the rule that best fits a relation's first
+// arguments: one that spells out the last of them, or one that may derive them,
+// or any rule of the relation, or else the start of the sheet.
+func (p *Program) Locate(r Relation, first ...term.Term) Pos {
+	var args []Expr
+	for _, t := range first {
+		args = append(args, termNode(t).expr())
+	}
+	place, best := start, 0
+	for _, rule := range p.Relations[r].Rules {
+		fit := 1
+		if mayMatch(rule.Head.Args[:len(args)], args) {
+			if fit++; len(args) > 0 && !rule.Head.Args[len(args)-1].IsVar() {
+				fit++
+			}
+		}
+		if fit > best && rule.Head.Pos != (Pos{}) {
+			place, best = rule.Head.Pos, fit
+		}
+	}
+	return place
+}
+
+func (n Node) expr() Expr {
+	e := Expr{Name: n.Name}
+	for _, arg := range n.Args {
+		e.Args = append(e.Args, arg.expr())
+	}
+	return e
+}
