@@ -50,6 +50,9 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32) {
 			if e.adoptBounds(child, int(n.mover)) {
 				w.tighten(n)
 			}
+			if floor, _ := n.seats()[n.mover].getBounds(); e.mean < unit(floor) {
+				w.fallBack(n, floor, leaves)
+			}
 		} else {
 			w.updateMixed(s, child, picks[len(picks)-w.roles:], leaves)
 			picks = picks[:len(picks)-w.roles]
@@ -60,6 +63,19 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32) {
 	}
 	w.seen += leaves
 	w.idle = append(w.idle, d)
+}
+
+// fallBack replaces the results by those of the proven move, which the mover
+// would rather play than the one that was searched.
+func (w *worker) fallBack(n *node, floor uint8, leaves int) {
+	for _, e := range n.edges() {
+		if e.floor == floor && e.child != 0 && w.node(e.child).exact() {
+			for role := range w.sums {
+				w.sums[role] = float64(w.node(e.child).value(role)) * float64(leaves)
+			}
+			return
+		}
+	}
 }
 
 // abandon takes back a descent's virtual losses, and values the moves that it

@@ -117,7 +117,7 @@ func (w *worker) takeLanes(d *descent, wanted int) {
 func (w *worker) choose(n *node) (best *edge) {
 	floor, _ := n.seats()[n.mover].getBounds()
 	reach := w.explore * w.spread[n.mover] * sqrt(roughLog(n.visits+2))
-	bestScore := float32(-1)
+	bestScore := float32(-2)
 	edges := n.edges()[:n.tried]
 	for i := range edges {
 		e := &edges[i]
@@ -129,14 +129,14 @@ func (w *worker) choose(n *node) (best *edge) {
 		case e.ceiling <= floor && e.floor < floor:
 			continue // another move is proven to be as good
 		case e.exact():
+			score = -1 // nothing to learn, unless its proof was recycled and is needed
 		case e.pending == 0:
 			score += reach / sqrt(visits)
 		default:
 			padded := visits + float32(e.pending)*w.meanFan
 			score = score*visits/padded + reach/sqrt(padded)
 		}
-		// A tie goes to the open move, whose search may still tell something.
-		if score > bestScore || score == bestScore && best.exact() {
+		if score > bestScore {
 			best, bestScore = e, score
 		}
 	}

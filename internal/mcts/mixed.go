@@ -1,21 +1,13 @@
 package mcts
 
-import (
-	"slices"
-
-	"throng/internal/engine"
-)
+import "throng/internal/engine"
 
 // Where several roles choose at once, each draws its move by regret matching
 // (Lanctot, Lisý and Winands, 2013), and the strategy to play is its average
 // over the search. With two opposed roles that tends to the equilibrium.
 
-const (
-	// leastExploration is the share of draws that stay uniform for ever.
-	leastExploration = 0.1
-	// mostProvenJoints is the largest table of joint moves searched for a saddle point.
-	mostProvenJoints = 4096
-)
+// leastExploration is the share of draws that stay uniform for ever.
+const leastExploration = 0.1
 
 // A pick is the arm that one role drew.
 type pick struct {
@@ -57,13 +49,13 @@ func (w *worker) appendRandomJoint(into []engine.Move, n *node) []engine.Move {
 	return into
 }
 
-// A strategy gives each arm its regret times scale, plus even.
+// A strategy gives each arm its positive regret times scale, plus even.
 type strategy struct{ scale, even float32 }
 
 func matchRegrets(arms []arm) strategy {
 	var total float32
 	for i := range arms {
-		total += arms[i].regret
+		total += max(arms[i].regret, 0)
 	}
 	if total < 1e-12 {
 		return strategy{even: 1 / float32(len(arms))}
@@ -71,7 +63,7 @@ func matchRegrets(arms []arm) strategy {
 	return strategy{scale: 1 / total}
 }
 
-func (s strategy) of(a *arm) float32 { return a.regret*s.scale + s.even }
+func (s strategy) of(a *arm) float32 { return max(a.regret, 0)*s.scale + s.even }
 
 // leaveMixed draws a joint move at a locked node, and adds it to the path.
 func (w *worker) leaveMixed(d *descent, n *node) (child ref) {
@@ -116,6 +108,8 @@ func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int) {
 	if n.exact() {
 		return
 	}
+	// Samples count in proportion to their number, since early values are poor.
+	fade := 1 - float32(leaves)/float32(n.visits+uint32(leaves))
 	for role, arms := range n.armsByRole {
 		// Weigh the sample as if the others had not been exploring.
 		weight := 1 / picks[role].drawn
@@ -145,7 +139,7 @@ func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int) {
 			if a == picked {
 				gain += weight * surprise
 			}
-			a.regret = max(a.regret+gain, 0)
+			a.regret = a.regret*fade + gain
 		}
 		picked.visits += uint32(leaves)
 		picked.mean += surprise * max(float32(leaves)/float32(picked.visits), 1.0/1024)
@@ -156,69 +150,4 @@ func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int) {
 			w.proveMixed(n)
 		}
 	}
-}
-
-// joints counts a mixed node's joint moves, or is 0 if there are too many to prove.
-func (n *node) joints() int {
-	product := 1
-	for _, arms := range n.armsByRole {
-		if product *= len(arms); product > mostProvenJoints {
-			return 0
-		}
-	}
-	return product
-}
-
-// proveMixed marks a node whose joint moves are all proven as exact, if each
-// role's safest move gets it just what that guarantees and no other would get
-// it more. Otherwise the roles must go on mixing.
-func (t *Tree) proveMixed(n *node) {
-	children := make([]*node, n.joints())
-	for joint := range children {
-		l := t.link(*t.linkField(n, uint64(joint)))
-		if l.child == 0 || !t.node(l.child).exact() {
-			return // recycled since
-		}
-		children[joint] = t.node(l.child)
-	}
-	goal := func(joint, role int) uint8 {
-		floor, _ := children[joint].seats()[role].getBounds()
-		return floor
-	}
-
-	safest, strides, guarantees := make([]int, t.roles), make([]int, t.roles), make([]uint8, t.roles)
-	saddle, stride := 0, len(children)
-	for role, arms := range n.armsByRole {
-		stride /= len(arms)
-		worst, sums := slices.Repeat([]uint8{100}, len(arms)), make([]int, len(arms))
-		for joint := range children {
-			a := joint / stride % len(arms)
-			worst[a], sums[a] = min(worst[a], goal(joint, role)), sums[a]+int(goal(joint, role))
-		}
-		best := 0
-		for a := range arms {
-			if worst[a] > worst[best] || worst[a] == worst[best] && sums[a] > sums[best] {
-				best = a
-			}
-		}
-		safest[role], strides[role], guarantees[role] = best, stride, worst[best]
-		saddle += best * stride
-	}
-	for role, arms := range n.armsByRole {
-		for a := range arms {
-			if goal(saddle+(a-safest[role])*strides[role], role) > guarantees[role] {
-				return
-			}
-		}
-	}
-
-	for role, arms := range n.armsByRole {
-		for a := range arms {
-			arms[a].weight = 0
-			arms[a].mean = unit(goal(saddle+(a-safest[role])*strides[role], role))
-		}
-		arms[safest[role]].weight = 1
-		n.seats()[role].setBounds(guarantees[role], guarantees[role])
-	}
-	n.proof.Store(children[saddle].proof.Load() + uint32(t.link(*t.linkField(n, uint64(saddle))).steps))
 }

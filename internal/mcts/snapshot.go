@@ -222,7 +222,7 @@ func (t *Tree) rankArms(n *node) (choices [][]choice, child ref, steps int) {
 			c := n.choice(role, a.move, a.visits, a.mean)
 			if arms[best].weight == 0 {
 				c.Probability = 1
-			} else if a.weight >= leastShare*arms[best].weight {
+			} else if n.exact() || a.weight >= leastShare*arms[best].weight {
 				c.Probability = a.weight
 			}
 			if len(arms) > 1 && (!n.exact() || a.weight == 0) {
