@@ -139,7 +139,9 @@ type unifier struct {
 	values map[string]*infix.Term
 }
 
-func (r *reporter) newUnifier(pos infix.Pos) unifier { return unifier{r, pos, map[string]*infix.Term{}} }
+func (r *reporter) newUnifier(pos infix.Pos) unifier {
+	return unifier{r, pos, map[string]*infix.Term{}}
+}
 
 // unify makes two terms equal, preferring to keep the variables of the second.
 func (u unifier) unify(a, b *infix.Term) bool {
