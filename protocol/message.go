@@ -24,6 +24,10 @@ type message struct {
 	startClock, playClock time.Duration
 	// moves is the last joint move, or nil.
 	moves []string
+	// infix marks Stanford's notation, in which the moves may instead be one
+	// move alone. lastMove is then all of that argument.
+	infix    bool
+	lastMove string
 }
 
 // notation is one way of writing messages and their replies.
@@ -36,7 +40,12 @@ type notation interface {
 }
 
 // notationOf tells how a message is written.
-func notationOf(text string) notation { return kif{} }
+func notationOf(text string) notation {
+	if infixMessage.MatchString(text) {
+		return stanford{}
+	}
+	return kif{}
+}
 
 // kif is the notation of ggp-base, Tiltyard and the Dresden GameController.
 type kif struct{}

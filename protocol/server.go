@@ -85,7 +85,7 @@ func (s *server) answer(text string, arrived time.Time) string {
 
 func (s *server) dispatch(notation notation, m message, arrived time.Time) (string, error) {
 	ifAvailable := func(yes, no string) string {
-		if s.available() {
+		if s.available(m.id) {
 			return yes
 		}
 		return no
@@ -108,13 +108,17 @@ func (s *server) dispatch(notation notation, m message, arrived time.Time) (stri
 	defer s.leave(match)
 	switch m.kind {
 	case "play":
+		if match.takesTurns() {
+			return match.playInTurn(m, arrived)
+		}
 		move, err := match.play(m, arrived)
 		if err != nil {
 			return "", err
 		}
 		return notation.move(match.Rules, move), nil
 	case "stop":
-		s.end(match, endStopped, m.moves)
+		last, _ := match.jointMove(m, arrived) // without one, the match ends unscored
+		s.end(match, endStopped, last)
 		match.linger()
 		return "done", nil
 	}
@@ -127,7 +131,7 @@ func (s *server) start(m message, arrived time.Time) (string, error) {
 	if s.repeats(m) {
 		return "ready", nil
 	}
-	if !s.available() {
+	if !s.available(m.id) {
 		return "busy", nil
 	}
 	setup, err := readSetup(m)
@@ -167,10 +171,10 @@ func (s *server) repeats(start message) bool {
 	return match != nil && !match.firstTurn.IsZero() && !match.abandoned() && match.startedBy(start)
 }
 
-func (s *server) available() bool {
+func (s *server) available(id string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, room := s.findRoom("")
+	_, room := s.findRoom(id)
 	return room
 }
 
@@ -181,7 +185,7 @@ func (s *server) findRoom(id string) (replaced *session, room bool) {
 		return nil, false
 	}
 	if namesake := s.running[id]; namesake != nil && id != "" {
-		return namesake, namesake.abandoned()
+		return namesake, namesake.abandoned() || id == unnamedMatch
 	}
 	if len(s.running) < s.Matches {
 		return nil, true

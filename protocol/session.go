@@ -66,6 +66,9 @@ func newSession(server *server, setup Setup, start message, arrived time.Time) *
 		finished: make(chan struct{}), intake: make(chan struct{}, 1),
 		startLimits: server.margin.limits(arrived, setup.StartClock),
 	}
+	if setup.ID == unnamedMatch {
+		s.patience = unnamedPatience
+	}
 	s.life, s.endLife = context.WithCancel(context.Background())
 	s.judgeLife, s.endJudgeLife = context.WithCancel(context.Background())
 	s.history = History{ID: s.ID, Rules: s.Rules, StartClock: s.StartClock, PlayClock: s.PlayClock,
@@ -101,6 +104,9 @@ func (s *session) awaitStart() error {
 	}).Info("match started")
 	if breaches := s.Rules.Breaches(); len(breaches) > 0 {
 		s.log.WithField("first", breaches[0].String()).WithField("count", len(breaches)).Warn("the rules break GDL's restrictions")
+	}
+	for _, limit := range s.Rules.Limits() {
+		s.log.WithField("sentence", limit.Line).Warn(limit.Message)
 	}
 	ctx, cancel := context.WithDeadline(s.life, s.startLimits.reply)
 	defer cancel()

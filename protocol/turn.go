@@ -30,6 +30,10 @@ func (s *session) play(m message, arrived time.Time) (reasoner.Term, error) {
 	if err != nil {
 		return "", err
 	}
+	return s.answer(t, arrived)
+}
+
+func (s *session) answer(t *turn, arrived time.Time) (reasoner.Term, error) {
 	move, fault, err := t.choose(s.life)
 	if err != nil {
 		if s.life.Err() != nil {

@@ -44,6 +44,9 @@ func (r *Rules) Roles() []Term { return slices.Clone(r.sheet.Program.Roles) }
 // with UTF-16 decoded and with LF line ends.
 func (r *Rules) Text() string { return r.sheet.Text }
 
+// Dialect says how the sheet is written: "kif", "infix" or "epilog".
+func (r *Rules) Dialect() string { return r.sheet.Dialect() }
+
 // KIF returns the rules as standard GDL in the author's spelling, without
 // comments, as a START message carries them.
 func (r *Rules) KIF() string { return r.sheet.KIF() }
@@ -63,4 +66,13 @@ func (r *Rules) Breaches() []Fault {
 	faults := slices.DeleteFunc(textFaults(r.sheet), func(f Fault) bool { return f.Severity != SeverityError })
 	quoteSources(faults, r.sheet.Text)
 	return faults
+}
+
+// Limits warns of each counter in an Epilog sheet that nothing is seen to bound.
+// It is followed over a stated range, and [Game.Next] fails if play leaves it.
+func (r *Rules) Limits() (limits []Fault) {
+	for _, limit := range r.sheet.Limits() {
+		limits = append(limits, newFault(limit.Pos, SeverityWarning, limit.Message))
+	}
+	return limits
 }

@@ -30,6 +30,8 @@ type Game struct {
 	// Its names are in lower case. It is empty if a fault is fatal.
 	Sentences []*infix.Term
 	Faults    []Fault
+	// Limits warns of each counter that play might take out of range. Faults has them too.
+	Limits []Fault
 
 	*source
 	*symbols
@@ -65,7 +67,7 @@ func Translate(sentences []*infix.Term) *Game {
 	if !l.failed {
 		game.Sentences = l.emit(game.symbols)
 	}
-	game.Faults = l.faults
+	game.Faults = append(l.faults, game.Limits...)
 	return game
 }
 

@@ -33,7 +33,8 @@ func (l *lowering) recordOverflows(game *Game) {
 			continue
 		}
 		game.cuts = append(game.cuts, t)
-		l.warn(t.pos, "%s may count without end; %s, and a game that goes further stops with an error", t.stem, t.extent())
+		game.Limits = append(game.Limits, Fault{Pos: t.pos, Message: fmt.Sprintf(
+			"%s may count without end: %s, and play that goes further is an error", t.stem, t.extent())})
 		beyond, use := l.newRelation(t.stem+"_beyond", 0), t.callers[0]
 		for _, row := range t.beyond {
 			l.define(beyond.of(t.pos, row...))
@@ -56,9 +57,6 @@ func (t *table) extent() string {
 	}
 	return fmt.Sprintf("Throng follows its results from %g to %g", low, high)
 }
-
-// MayOverflow reports whether Overflow can ever find anything.
-func (g *Game) MayOverflow() bool { return len(g.cuts) > 0 }
 
 // Overflow looks in a state for the record that arithmetic has left its
 // tables, after which the translated game differs from the author's.

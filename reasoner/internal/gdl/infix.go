@@ -221,8 +221,18 @@ func (s *Sheet) translation() *epilog.Game {
 	return nil
 }
 
-// MayOverflow reports whether the sheet has arithmetic that play might take out of range.
-func (s *Sheet) MayOverflow() bool { return s.translation() != nil && s.translation().MayOverflow() }
+// Limits warns of the arithmetic that play might take out of range.
+func (s *Sheet) Limits() (limits []Fault) {
+	if s.translation() != nil {
+		for _, limit := range s.translation().Limits {
+			limits = append(limits, epilogFault(limit))
+		}
+	}
+	return limits
+}
+
+// MayOverflow reports whether there are any Limits.
+func (s *Sheet) MayOverflow() bool { return s.translation() != nil && s.translation().Limits != nil }
 
 // Overflow reports whether arithmetic went out of range on the way to a state.
 func (s *Sheet) Overflow(facts []term.Term) (Fault, bool) {

@@ -21,7 +21,7 @@ var commandGroups = []struct {
 
 		// newRegisterCommand,
 
-		// newBridgeCommand,
+		newBridgeCommand,
 
 		newTournamentCommand,
 
@@ -36,7 +36,7 @@ var commandGroups = []struct {
 
 		// newSolveCommand,
 
-		// newConvertCommand,
+		newConvertCommand,
 	}},
 	{"Test the reasoner", []func(*app) *cobra.Command{
 		// newCompileCommand,

@@ -15,16 +15,15 @@ var compileLimitSetting = newSetting("compile-limit", secondsKind, "60", "longes
 
 // loadRules reads and parses a GAME argument.
 func (a *app) loadRules(ctx context.Context, game string) (*reasoner.Rules, error) {
-	name, text, err := games.Read(ctx, game)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := reasoner.Parse(name, text)
+	rules, err := games.Load(ctx, game)
 	if err != nil {
 		return nil, err
 	}
 	if breaches := rules.Breaches(); len(breaches) > 0 {
-		a.log.WithField("errors", len(breaches)).Warnf("%s:%v (playing on; throng check says more)", name, breaches[0])
+		a.log.WithField("errors", len(breaches)).Warnf("%s:%v (playing on; throng check says more)", rules.Name(), breaches[0])
+	}
+	for _, limit := range rules.Limits() {
+		a.log.Warnf("%s:%d:%d: %s", rules.Name(), limit.Line, limit.Column, limit.Message)
 	}
 	return rules, nil
 }

@@ -1,0 +1,155 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"throng/internal/infix"
+	"throng/internal/serial"
+	"throng/internal/term"
+	"throng/reasoner"
+)
+
+// stanford is the infix notation of Stanford's managers. Their messages are
+// KIF's, but the current Gamemaster leaves out the match id.
+type stanford struct{}
+
+// unnamedMatch is the id of a match whose messages carry none. Such a manager
+// runs one match at a time, and its start replaces the last.
+const unnamedMatch = "gamemaster"
+
+// unnamedPatience is how long such a match outlives a silence, since people
+// pause that manager.
+const unnamedPatience = time.Hour
+
+var infixMessage = regexp.MustCompile(`^\s*[a-z]+\s*\(`)
+
+func (stanford) read(text string) (m message, err error) {
+	whole, err := infix.ParseTerm(text)
+	if err != nil {
+		return m, fmt.Errorf("cannot read the message: %w", err)
+	}
+	needed, known := kifArguments[whole.Name]
+	if !known {
+		return m, fmt.Errorf("unknown message %.40s", whole.Name)
+	}
+	m.kind, m.id, m.infix = whole.Name, unnamedMatch, true
+	args := whole.Args
+	if len(needed) > 0 && needed[0] == "ID" {
+		if needed = needed[1:]; len(args) > len(needed) {
+			m.id, args = args[0].String(), args[1:]
+		}
+	}
+	if len(args) < len(needed) {
+		return m, fmt.Errorf("%s needs %s", m.kind, strings.Join(needed, ","))
+	}
+	switch m.kind {
+	case "start":
+		if args[1].Kind != infix.List && args[1].Name != "ruleset" {
+			return m, errors.New("the rules must be a list or ruleset(...)")
+		}
+		// One sentence a line, so that a fault's line says which it is in.
+		m.role, m.rules = args[0].String(), strings.Join(written(args[1].Args), "\n")
+		err = m.readClocks(args[2].String(), args[3].String())
+	case "play", "stop":
+		if last := args[0].String(); last != "[]" && last != "nil" {
+			m.lastMove, m.moves = last, []string{last}
+			if args[0].Kind == infix.List {
+				m.moves = written(args[0].Args)
+			}
+		}
+	}
+	return m, err
+}
+
+func written(terms []*infix.Term) (texts []string) {
+	for _, t := range terms {
+		texts = append(texts, t.String())
+	}
+	return texts
+}
+
+var notInConstant = regexp.MustCompile(`[^a-z0-9_.]`)
+
+func (stanford) info(name, status string) string {
+	return fmt.Sprintf("[[name,%s],[status,%s]]", notInConstant.ReplaceAllString(term.Fold(name), "_"), status)
+}
+
+func (stanford) move(rules *reasoner.Rules, move reasoner.Term) string { return rules.Format(move) }
+
+// refusal uses single quotes inside, since an Epilog string cannot hold a double one.
+func (stanford) refusal(err error) string {
+	return "error(" + strconv.QuoteToASCII(strings.ReplaceAll(err.Error(), `"`, "'")) + ")"
+}
+
+// takesTurns reports whether the manager follows Epilog: it tells of one move,
+// not a joint one, and wants an answer only from the role in control.
+func (s *session) takesTurns() bool { return s.start.infix && s.Rules.Dialect() == "epilog" }
+
+// waitingMove is what the reasoner has a role play while another is in control.
+const waitingMove = "noop"
+
+// playInTurn answers with nothing, and at once, unless we are in control.
+func (s *session) playInTurn(m message, arrived time.Time) (reply string, err error) {
+	if m.moves, err = s.jointMove(m, arrived); err != nil {
+		return "", err
+	}
+	t, err := s.takeIn(m, arrived)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithDeadline(s.life, t.limits.reply)
+	defer cancel()
+	// If the judge is too slow to tell, a needless answer is better than none.
+	if mover, err := serial.Call(&s.judging, s.inControl).Wait(ctx); err == nil && mover != s.Role && t.judged.Err() == nil {
+		return "", nil
+	}
+	move, err := s.answer(t, arrived)
+	if err != nil {
+		return "", err
+	}
+	return s.Rules.Format(move), nil
+}
+
+// jointMove returns a message's last move as one move for each role.
+func (s *session) jointMove(m message, arrived time.Time) ([]string, error) {
+	if !s.takesTurns() || m.lastMove == "" {
+		return m.moves, nil
+	}
+	ctx, cancel := context.WithDeadline(s.life, arrived.Add(s.PlayClock+longestGrace))
+	defer cancel()
+	mover, err := serial.Call(&s.judging, s.inControl).Wait(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot tell who moved: %w", err)
+	}
+	joint := slices.Repeat([]string{waitingMove}, len(s.Rules.Roles()))
+	joint[mover] = m.lastMove
+	return joint, nil
+}
+
+// inControl runs on the judging queue. Where control is a view and not a fact
+// of the state, it shows in who has something to do.
+func (s *session) inControl() (role int, err error) {
+	if s.judge == nil {
+		return 0, errMatchOver
+	}
+	facts, roles := s.judge.Facts(), s.Rules.Roles()
+	for role, name := range roles {
+		if slices.Contains(facts, term.New("control", name)) {
+			return role, nil
+		}
+	}
+	for role := range roles {
+		legal, err := s.judge.Legal(s.judgeLife, role)
+		if err != nil || !slices.Equal(legal, []reasoner.Term{waitingMove}) {
+			return role, err
+		}
+	}
+	return s.Role, nil // everyone's only move is the same
+}
