@@ -1,0 +1,54 @@
+package ground
+
+import (
+	"cmp"
+	"slices"
+
+	"throng/internal/term"
+	"throng/reasoner/internal/gdl"
+)
+
+// describe lists the program's facts, moves and goals, each in the order of their text.
+func (g *grounder) describe() {
+	atomOf := func(id gdl.Relation, row []termID) Atom {
+		if number := g.relations[id].find(row); number >= 0 {
+			return g.relations[id].first + Atom(number)
+		}
+		return Never
+	}
+	each := func(id gdl.Relation, visit func(row []termID, text term.Term)) {
+		for r, i := g.relations[id], 0; i < r.rows && g.tick(); i++ {
+			text := g.terms.text(r.row(i)[r.width-1])
+			g.spend(len(text) + 128)
+			g.work += len(text)
+			visit(r.row(i), text)
+		}
+	}
+	p := &g.program
+	p.Terminal = atomOf(gdl.Terminal, nil)
+	each(gdl.True, func(row []termID, text term.Term) {
+		initial := g.relations[gdl.Init].find(row) >= 0
+		p.Facts = append(p.Facts, Fact{text, initial, atomOf(gdl.True, row), atomOf(gdl.Next, row)})
+	})
+	slices.SortFunc(p.Facts, func(a, b Fact) int { return cmp.Compare(a.Term, b.Term) })
+
+	p.Roles = make([]Role, len(g.source.Roles))
+	roles := map[term.Term]*Role{}
+	for i, name := range g.source.Roles {
+		p.Roles[i].Name = name
+		roles[name] = &p.Roles[i]
+	}
+	each(gdl.Does, func(row []termID, text term.Term) {
+		if role := roles[g.terms.text(row[0])]; role != nil {
+			role.Moves = append(role.Moves, Move{text, atomOf(gdl.Does, row), atomOf(gdl.Legal, row)})
+		}
+	})
+	each(gdl.Goal, func(row []termID, text term.Term) {
+		if role := roles[g.terms.text(row[0])]; role != nil {
+			role.Goals = append(role.Goals, Goal{text, atomOf(gdl.Goal, row)})
+		}
+	})
+	for _, role := range p.Roles {
+		slices.SortFunc(role.Moves, func(a, b Move) int { return cmp.Compare(a.Term, b.Term) })
+	}
+}

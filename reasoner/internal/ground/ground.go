@@ -1,0 +1,153 @@
+package ground
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"throng/reasoner/internal/gdl"
+)
+
+type grounder struct {
+	budget
+	source    *gdl.Program
+	terms     termPool
+	relations []*relation
+	views     map[string]*view
+	program   Program
+}
+
+// Ground instantiates a game. It gives up when the context ends, or when it and
+// the stages after it would need more than this many bytes.
+func Ground(ctx context.Context, source *gdl.Program, memory int64) (*Program, error) {
+	g := &grounder{
+		// Growing slices and garbage take the other parts.
+		budget:  budget{ctx: ctx, left: memory / 4},
+		source:  source,
+		terms:   termPool{symbols: map[string]termID{}, shapes: map[int]*shape{}},
+		views:   map[string]*view{},
+		program: Program{Atoms: 1},
+	}
+	for id, definition := range source.Relations {
+		static := id != int(gdl.True) && id != int(gdl.Does) && !slices.Contains(outputs, gdl.Relation(id))
+		g.relations = append(g.relations, &relation{table: table{width: definition.Arity}, static: static})
+	}
+	changing := g.evaluateStatic()
+	g.saturate(append(slices.DeleteFunc(slices.Clone(changing), func(r *rule) bool { return r.keepsFact }), g.playRules()...))
+	g.numberAtoms()
+	for _, r := range changing {
+		g.record(r)
+	}
+	g.describe()
+	if g.err != nil {
+		return nil, g.err
+	}
+	return &g.program, nil
+}
+
+// outputs need atoms even where they never change, so neither they nor the
+// relations that read them count as static here.
+var outputs = []gdl.Relation{gdl.Next, gdl.Legal, gdl.Goal, gdl.Terminal}
+
+// evaluateStatic fills the static relations that play needs, and returns the
+// rules of the other needed ones.
+func (g *grounder) evaluateStatic() (changing []*rule) {
+	needed := make([]bool, len(g.relations))
+	for todo := append([]gdl.Relation{gdl.Role, gdl.Init}, outputs...); len(todo) > 0; todo = todo[1:] {
+		if needed[todo[0]] {
+			continue
+		}
+		needed[todo[0]] = true
+		for _, r := range g.source.Relations[todo[0]].Rules {
+			for _, literal := range r.Body {
+				if literal.Test == gdl.Holds || literal.Test == gdl.Fails {
+					todo = append(todo, literal.Relation)
+				}
+			}
+		}
+	}
+	for _, stratum := range g.source.Strata {
+		var rules []*rule
+		static := true
+		for _, id := range stratum.Relations {
+			static = static && g.relations[id].static
+			for _, source := range g.source.Relations[id].Rules {
+				if !needed[id] || !g.tick() {
+					break
+				}
+				r := g.compile(source)
+				rules = append(rules, r)
+				static = static && !slices.ContainsFunc(r.body, func(c condition) bool { return c.view != nil && !c.view.of.static })
+			}
+		}
+		for _, id := range stratum.Relations {
+			g.relations[id].static = static
+		}
+		if static {
+			g.saturate(rules)
+		} else {
+			changing = append(changing, rules...)
+		}
+	}
+	return changing
+}
+
+// playRules say what play adds: initial and next facts become true, and legal moves get played.
+func (g *grounder) playRules() []*rule {
+	vars, names := []gdl.Expr{{Var: 0}, {Var: 1}}, []string{"?a", "?b"}
+	derive := func(head, from gdl.Relation, args []gdl.Expr, more ...gdl.Literal) *rule {
+		body := append(more, gdl.Literal{Relation: from, Args: args})
+		return g.compile(gdl.Rule{Head: gdl.Literal{Relation: head, Args: args}, Body: body, Vars: names})
+	}
+	return []*rule{
+		derive(gdl.True, gdl.Init, vars[:1]),
+		derive(gdl.True, gdl.Next, vars[:1]),
+		// Stands in for the frame rules.
+		derive(gdl.Next, gdl.True, vars[:1]),
+		derive(gdl.Does, gdl.Legal, vars, gdl.Literal{Relation: gdl.Role, Args: vars[:1]}),
+	}
+}
+
+func (g *grounder) numberAtoms() {
+	var owners []gdl.Relation
+	for id, r := range g.relations {
+		if !r.static {
+			r.first = Atom(g.program.Atoms)
+			g.program.Atoms += r.rows
+			owners = append(owners, gdl.Relation(id))
+		}
+	}
+	g.program.name = func(a Atom) string {
+		at, _ := slices.BinarySearchFunc(owners, a+1, func(id gdl.Relation, a Atom) int { return int(g.relations[id].first - a) })
+		r := g.relations[owners[at-1]]
+		if row := int(a - r.first); row < r.rows {
+			return string(g.terms.compound(g.source.Relations[owners[at-1]].Name, r.row(row)))
+		}
+		return fmt.Sprintf("$%d", a)
+	}
+}
+
+// record adds a rule's instances to the program.
+func (g *grounder) record(r *rule) {
+	factors := make([]*factor, len(r.body))
+	for i := range r.body {
+		if v := r.body[i].view; v != nil {
+			g.refresh(v)
+		}
+		factors[i] = r.body[i].factor()
+	}
+	g.evaluate(r, factors, true)
+}
+
+func (g *grounder) addRule(head Atom, body []Literal) {
+	g.program.addRule(head, body)
+	// The circuit made from a rule is several times the size of the rule.
+	g.spend(24 + 12*len(body))
+}
+
+func (g *grounder) indexOn(t *table, columns []int) *index {
+	x, bytes := t.indexOn(columns)
+	g.borrow(bytes)
+	g.work += bytes / 4
+	return x
+}

@@ -1,0 +1,121 @@
+package ground
+
+import "slices"
+
+// table is a set of rows that only grows. Rows keep their numbers.
+type table struct {
+	width, rows int
+	cells       []termID
+	// slots is an open-addressed hash set of row numbers plus one.
+	slots   []int32
+	indexes []*index
+	// distinct estimates each column's number of values, as of counted rows.
+	distinct []float64
+	counted  int
+}
+
+func (t *table) row(i int) []termID { return t.cells[i*t.width : (i+1)*t.width] }
+
+// probe returns the slot that holds the row, or the empty one where it belongs.
+func (t *table) probe(row []termID) *int32 {
+	hash := uint64(0)
+	for _, cell := range row {
+		hash = (hash>>29 ^ hash + uint64(cell)) * 0x9e3779b97f4a7c15
+	}
+	mask := len(t.slots) - 1
+	for i := int(hash>>33) & mask; ; i = (i + 1) & mask {
+		slot := &t.slots[i]
+		if *slot == 0 || slices.Equal(t.row(int(*slot-1)), row) {
+			return slot
+		}
+	}
+}
+
+// find returns the row's number, or -1.
+func (t *table) find(row []termID) int {
+	if t.rows == 0 {
+		return -1
+	}
+	return int(*t.probe(row)) - 1
+}
+
+func (t *table) insert(row []termID) (number int, fresh bool) {
+	if 2*t.rows >= len(t.slots) {
+		t.slots = make([]int32, max(8, 4*t.rows))
+		for i := range t.rows {
+			*t.probe(t.row(i)) = int32(i + 1)
+		}
+	}
+	slot := t.probe(row)
+	if *slot == 0 {
+		t.cells = append(t.cells, row...)
+		t.rows++
+		*slot, fresh = int32(t.rows), true
+	}
+	return int(*slot - 1), fresh
+}
+
+// rowBytes is what one more row costs, hash slots included.
+func (t *table) rowBytes() int { return 4*t.width + 12 }
+
+// since returns a copy of the rows from this number on.
+func (t *table) since(first int) *table {
+	recent := &table{width: t.width}
+	for i := first; i < t.rows; i++ {
+		recent.insert(t.row(i))
+	}
+	return recent
+}
+
+// index groups a table's rows by some columns. Its keys are also the table's
+// projection on those columns.
+type index struct {
+	columns []int
+	keys    table
+	// last[key] is the newest row with that key, and before[row] the one before it, or -1.
+	last, before []int32
+}
+
+// indexOn returns an index that is up to date, and the bytes that this took.
+func (t *table) indexOn(columns []int) (x *index, bytes int) {
+	at := slices.IndexFunc(t.indexes, func(x *index) bool { return slices.Equal(x.columns, columns) })
+	if at < 0 {
+		at = len(t.indexes)
+		t.indexes = append(t.indexes, &index{columns: columns, keys: table{width: len(columns)}})
+	}
+	x = t.indexes[at]
+	key := make([]termID, len(columns))
+	for i := len(x.before); i < t.rows; i++ {
+		row := t.row(i)
+		for k, column := range columns {
+			key[k] = row[column]
+		}
+		number, fresh := x.keys.insert(key)
+		if fresh {
+			x.last = append(x.last, -1)
+			bytes += x.keys.rowBytes() + 4
+		}
+		x.before = append(x.before, x.last[number])
+		x.last[number] = int32(i)
+		bytes += 4
+	}
+	return x, bytes
+}
+
+// valueCounts estimates how many different values each column has.
+func (t *table) valueCounts(terms *termPool) []float64 {
+	if t.distinct != nil && t.rows <= t.counted+t.counted/4 {
+		return t.distinct
+	}
+	t.distinct, t.counted = make([]float64, t.width), t.rows
+	for column := range t.distinct {
+		terms.stamp++
+		for i := column; i < len(t.cells); i += t.width {
+			if entry := &terms.entries[t.cells[i]]; entry.stamp != terms.stamp {
+				entry.stamp = terms.stamp
+				t.distinct[column]++
+			}
+		}
+	}
+	return t.distinct
+}
