@@ -1,0 +1,172 @@
+package propnet
+
+import (
+	"cmp"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/engine"
+	"throng/reasoner/internal/ground"
+)
+
+// Build returns the circuit of a ground game.
+func Build(limits Limits, p *ground.Program) (*circuit.Network, error) {
+	net, err := translate(limits, p)
+	if err != nil {
+		return nil, err
+	}
+	return dropConstants(limits, net)
+}
+
+// Optimise returns a smaller network in place of the one given.
+func Optimise(limits Limits, net *circuit.Network) (*circuit.Network, error) {
+	net, err := replaceGates(net, Extract(limits, net, nil, outputsOf(net)).Optimise())
+	if err != nil {
+		return nil, err
+	}
+	return dropConstants(limits, net)
+}
+
+func translate(limits Limits, p *ground.Program) (*circuit.Network, error) {
+	inputs := 1 + len(p.Facts)
+	for _, role := range p.Roles {
+		inputs += len(role.Moves)
+	}
+	t := newTranslator(newGraph(limits, inputs, len(p.Heads)/2), p)
+	net := &circuit.Network{Roles: make([]circuit.Role, len(p.Roles))}
+	inputs = 0
+	input := func(a ground.Atom) Wire {
+		inputs++
+		t.settle(a, circuit.WireOf(inputs))
+		return circuit.WireOf(inputs)
+	}
+	for _, fact := range p.Facts {
+		net.Facts = append(net.Facts, circuit.Fact{Term: fact.Term, Initial: fact.Initial, Now: input(fact.True)})
+	}
+	for i, from := range p.Roles {
+		role := &net.Roles[i]
+		role.Name = from.Name
+		for _, move := range from.Moves {
+			role.Moves = append(role.Moves, circuit.Move{Term: move.Term, Does: input(move.Does), Legal: t.wire(move.Legal)})
+		}
+		for _, goal := range from.Goals {
+			value, sound := engine.GoalValue(goal.Term)
+			role.Goals = append(role.Goals, circuit.Goal{Value: value, Bad: !sound, Holds: t.wire(goal.Holds)})
+		}
+		slices.SortStableFunc(role.Goals, func(a, b circuit.Goal) int { return cmp.Compare(a.Value, b.Value) })
+	}
+	net.Terminal = t.wire(p.Terminal)
+	for i, fact := range p.Facts {
+		net.Facts[i].Next = t.wire(fact.Next)
+	}
+	net.Nodes = t.Nodes
+	return net, t.err
+}
+
+// eachOutput visits the wires that a network computes, always in the same order.
+func eachOutput(net *circuit.Network, visit func(*Wire)) {
+	visit(&net.Terminal)
+	for _, role := range net.Roles {
+		for i := range role.Moves {
+			visit(&role.Moves[i].Legal)
+		}
+		for i := range role.Goals {
+			visit(&role.Goals[i].Holds)
+		}
+	}
+	for i := range net.Facts {
+		visit(&net.Facts[i].Next)
+	}
+}
+
+func outputsOf(net *circuit.Network) (outputs []Wire) {
+	eachOutput(net, func(w *Wire) { outputs = append(outputs, *w) })
+	return outputs
+}
+
+// replaceGates gives a network the gates of a graph made for its outputs.
+func replaceGates(net *circuit.Network, g *Graph) (*circuit.Network, error) {
+	if g.err != nil {
+		return nil, g.err
+	}
+	next := 0
+	eachOutput(net, func(w *Wire) { *w, next = g.Outputs[next], next+1 })
+	net.Nodes = g.Nodes
+	return net, nil
+}
+
+// Size counts the two-input gates of a whole network.
+func Size(net *circuit.Network) int { return view(Limits{}, net, outputsOf(net)).Size() }
+
+func view(limits Limits, net *circuit.Network, outputs []Wire) *Graph {
+	inputs := 1 + len(net.Facts)
+	for _, role := range net.Roles {
+		inputs += len(role.Moves)
+	}
+	return &Graph{Nodes: net.Nodes, Outputs: outputs, limits: limits, inputs: inputs}
+}
+
+// Extract returns the part of a network that computes these wires, simplified
+// by what is known in a phase if one is given. Inputs keep their numbers.
+func Extract(limits Limits, net *circuit.Network, phase *Phase, outputs []Wire) *Graph {
+	r := view(limits, net, outputs).Rewrite(0)
+	r.Choices = make([][]Wire, len(net.Roles))
+	for i, role := range net.Roles {
+		for _, move := range role.Moves {
+			if phase == nil || phase.Can(move.Does) {
+				r.Choices[i] = append(r.Choices[i], move.Does)
+			}
+		}
+	}
+	if phase == nil {
+		return r.Run(r.Copy)
+	}
+	for n := range r.inputs {
+		r.image[n] = phase.Simplify(circuit.WireOf(n))
+	}
+	return r.Run(func(node int) Wire {
+		if w := phase.Simplify(circuit.WireOf(node)); w.Node() == 0 {
+			return w
+		}
+		return r.Copy(node)
+	})
+}
+
+// dropConstants removes the facts that never change and the moves that are never legal.
+func dropConstants(limits Limits, net *circuit.Network) (*circuit.Network, error) {
+	phase := analyse(net, 1)[0]
+	kept := &circuit.Network{Always: net.Always, Terminal: net.Terminal}
+	var inputs []Wire
+	keep := func(old Wire) Wire {
+		inputs = append(inputs, old)
+		return circuit.WireOf(len(inputs))
+	}
+	for _, fact := range net.Facts {
+		if now := phase.Simplify(fact.Now); now == circuit.True {
+			kept.Always = append(kept.Always, fact.Term)
+		} else if now != circuit.False {
+			fact.Now = keep(fact.Now)
+			kept.Facts = append(kept.Facts, fact)
+		}
+	}
+	for _, role := range net.Roles {
+		var moves []circuit.Move
+		for _, move := range role.Moves {
+			if phase.Can(move.Does) {
+				move.Does = keep(move.Does)
+				moves = append(moves, move)
+			}
+		}
+		goals := slices.DeleteFunc(role.Goals, func(goal circuit.Goal) bool { return !phase.Can(goal.Holds) })
+		kept.Roles = append(kept.Roles, circuit.Role{Name: role.Name, Moves: moves, Goals: goals})
+	}
+	old := view(limits, net, outputsOf(kept))
+	r := old.rewrite(1 + len(inputs))
+	for n := range old.inputs {
+		r.image[n] = phase.Simplify(circuit.WireOf(n))
+	}
+	for i, w := range inputs {
+		r.Set(w, circuit.WireOf(i+1))
+	}
+	return replaceGates(kept, r.Run(r.Copy))
+}

@@ -1,0 +1,175 @@
+// Package propnet builds a game's circuit from its ground rules and makes it small.
+package propnet
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"throng/internal/circuit"
+)
+
+// Wire is a node's value or its inverse.
+type Wire = circuit.Wire
+
+var errMemory = errors.New("the circuit needs more memory than it may use")
+
+// Limits bounds the work on a circuit.
+type Limits struct {
+	Context context.Context
+	// Memory is in bytes.
+	Memory int64
+}
+
+// Graph is a circuit under construction. Equal gates are made only once, and
+// constants fold. Once it has passed its limits it is garbage; see Err.
+type Graph struct {
+	// Nodes is as in circuit.Network.
+	Nodes   [][]Wire
+	Outputs []Wire
+	// Choices lists, for each role, the inputs of which exactly one is true.
+	Choices [][]Wire
+
+	limits Limits
+	// inputs counts the leading nodes that are not gates, the constant included.
+	inputs int
+	// slots is an open-addressed hash set of gates.
+	slots           []int32
+	arena, operands []Wire
+	bytes           int64
+	work, nextCheck int
+	err             error
+}
+
+func newGraph(limits Limits, inputs, gates int) *Graph {
+	size := 16
+	for size < 2*gates {
+		size *= 2
+	}
+	return &Graph{Nodes: make([][]Wire, inputs, inputs+gates), limits: limits, inputs: inputs, slots: make([]int32, size)}
+}
+
+// Err says which limit was passed, if any.
+func (g *Graph) Err() error { return g.err }
+
+// Inputs returns the number of the first gate.
+func (g *Graph) Inputs() int { return g.inputs }
+
+// spend accounts for work and memory, and reports whether to go on.
+func (g *Graph) spend(work, bytes int) bool {
+	g.bytes += int64(bytes)
+	if g.work += work; g.work >= g.nextCheck && g.err == nil {
+		g.nextCheck = g.work + 1<<15
+		// A pass holds two graphs, its own tables and some garbage.
+		if g.bytes > g.limits.Memory/8 {
+			g.err = errMemory
+		} else if g.limits.Context.Err() != nil {
+			g.err = context.Cause(g.limits.Context)
+		}
+	}
+	return g.err == nil
+}
+
+// And returns the conjunction of the wires.
+func (g *Graph) And(wires ...Wire) Wire {
+	g.operands = append(g.operands[:0], wires...)
+	return g.gate()
+}
+
+// Or returns the disjunction of the wires.
+func (g *Graph) Or(wires ...Wire) Wire {
+	g.operands = g.operands[:0]
+	for _, w := range wires {
+		g.operands = append(g.operands, w.Not())
+	}
+	return g.gate().Not()
+}
+
+func (g *Graph) gate() Wire {
+	slices.Sort(g.operands)
+	kept, last := g.operands[:0], circuit.True
+	for _, w := range g.operands {
+		if w == circuit.False || w == last.Not() {
+			return circuit.False
+		}
+		if w != last {
+			kept, last = append(kept, w), w
+		}
+	}
+	if len(kept) < 2 {
+		return last
+	}
+	if 2*(len(g.Nodes)-g.inputs) >= len(g.slots) {
+		g.slots = make([]int32, 4*len(g.slots))
+		for n := g.inputs; n < len(g.Nodes); n++ {
+			*g.probe(g.Nodes[n]) = int32(n)
+		}
+	}
+	slot := g.probe(kept)
+	if *slot == 0 {
+		if cap(g.arena)-len(g.arena) < len(kept) {
+			g.arena = make([]Wire, 0, max(len(kept), min(4*len(g.Nodes), 1<<16)))
+		}
+		start := len(g.arena)
+		g.arena = append(g.arena, kept...)
+		*slot = int32(len(g.Nodes))
+		g.Nodes = append(g.Nodes, slices.Clip(g.arena[start:]))
+		g.spend(len(kept), 40+4*len(kept))
+	}
+	return circuit.WireOf(int(*slot))
+}
+
+func (g *Graph) probe(inputs []Wire) *int32 {
+	hash := uint64(0)
+	for _, w := range inputs {
+		hash = (hash>>29 ^ hash + uint64(w)) * 0x9e3779b97f4a7c15
+	}
+	mask := len(g.slots) - 1
+	for i := int(hash>>33) & mask; ; i = (i + 1) & mask {
+		if slot := &g.slots[i]; *slot == 0 || slices.Equal(g.Nodes[*slot], inputs) {
+			return slot
+		}
+	}
+}
+
+// uses counts the outputs and live gates that read each node.
+func (g *Graph) uses() []int32 {
+	uses := make([]int32, len(g.Nodes))
+	for _, w := range g.Outputs {
+		uses[w.Node()]++
+	}
+	for n := len(g.Nodes) - 1; n >= g.inputs; n-- {
+		if uses[n] > 0 {
+			for _, w := range g.Nodes[n] {
+				uses[w.Node()]++
+			}
+		}
+	}
+	return uses
+}
+
+// Size counts the two-input gates that the outputs need.
+func (g *Graph) Size() (gates int) {
+	for n, uses := range g.uses() {
+		if uses > 0 && n >= g.inputs {
+			gates += len(g.Nodes[n]) - 1
+		}
+	}
+	return gates
+}
+
+// Support reports which nodes these wires depend on.
+func Support(nodes [][]Wire, wires []Wire) []bool {
+	needed := make([]bool, len(nodes))
+	for _, w := range wires {
+		needed[w.Node()] = true
+	}
+	for n := len(nodes) - 1; n > 0; n-- {
+		if needed[n] {
+			for _, w := range nodes[n] {
+				needed[w.Node()] = true
+			}
+		}
+	}
+	return needed
+}

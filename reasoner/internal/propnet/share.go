@@ -1,0 +1,118 @@
+package propnet
+
+import (
+	"slices"
+
+	"throng/internal/circuit"
+)
+
+// Share gives a gate of its own to each group of inputs that several gates have
+// in common, the most widely used first. Finding them is quadratic in the width
+// of gates, so the search ends when it has had its share of time.
+func (g *Graph) Share() *Graph {
+	r := g.Rewrite(0)
+	s := sharing{gates: make([][]Wire, len(g.Nodes)), readers: make([][]int32, 2*len(g.Nodes))}
+	allowance := 20_000_000
+	for n := g.inputs; n < len(g.Nodes); n++ {
+		if r.uses[n] > 0 {
+			s.gates[n] = slices.Clone(g.Nodes[n])
+			allowance += 30 * len(g.Nodes[n])
+			for _, w := range g.Nodes[n] {
+				s.readers[w] = append(s.readers[w], int32(n))
+			}
+		}
+	}
+	// waiting[k] holds wires that share at most k gates with any other.
+	var waiting [][]Wire
+	wait := func(w Wire, bound int) {
+		if bound > 1 {
+			for len(waiting) <= bound {
+				waiting = append(waiting, nil)
+			}
+			waiting[bound] = append(waiting[bound], w)
+		}
+	}
+	for w := len(s.readers) - 1; w >= 0; w-- {
+		wait(Wire(w), len(s.readers[w]))
+	}
+	for k := len(waiting) - 1; k > 1; k-- {
+		for len(waiting[k]) > 0 && allowance > 0 && r.err == nil {
+			w := waiting[k][len(waiting[k])-1]
+			waiting[k] = waiting[k][:len(waiting[k])-1]
+			partner, shared, work := s.bestPartner(w)
+			allowance -= work
+			r.spend(work, 0)
+			if shared >= k {
+				wait(s.extract(w, partner), k)
+			}
+			wait(w, min(shared, k))
+		}
+	}
+
+	r.image = append(r.image, make([]Wire, len(s.gates)-len(g.Nodes))...)
+	built := make([]bool, len(s.gates))
+	var build func(node int) Wire
+	build = func(node int) Wire {
+		if node >= g.inputs && !built[node] {
+			for i, w := range s.gates[node] {
+				s.gates[node][i] = build(w.Node()) ^ w&1
+			}
+			r.image[node], built[node] = r.And(s.gates[node]...), true
+		}
+		return r.image[node]
+	}
+	return r.Run(build)
+}
+
+type sharing struct {
+	// gates is edited in place; each list stays sorted.
+	gates [][]Wire
+	// readers lists the gates that read a wire, and some that no longer do.
+	readers [][]int32
+	counts  []int32
+}
+
+// bestPartner returns the wire that meets w in the most gates.
+func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
+	s.readers[w] = slices.DeleteFunc(s.readers[w], func(n int32) bool { return !contains(s.gates[n], w) })
+	if len(s.readers[w]) < 2 {
+		return 0, 0, 1
+	}
+	if len(s.counts) < len(s.readers) {
+		s.counts = make([]int32, 2*len(s.readers))
+	}
+	for _, n := range s.readers[w] {
+		for _, other := range s.gates[n] {
+			if s.counts[other]++; int(s.counts[other]) > shared && other != w {
+				partner, shared = other, int(s.counts[other])
+			}
+		}
+		work += len(s.gates[n])
+	}
+	for _, n := range s.readers[w] {
+		for _, other := range s.gates[n] {
+			s.counts[other] = 0
+		}
+	}
+	return partner, shared, work
+}
+
+// extract makes a gate of all that the readers of both wires have in common.
+func (s *sharing) extract(a, b Wire) Wire {
+	var readers []int32
+	var lists [][]Wire
+	for _, n := range s.readers[a] {
+		if contains(s.gates[n], b) {
+			readers, lists = append(readers, n), append(lists, s.gates[n])
+		}
+	}
+	common, gate := intersection(lists), circuit.WireOf(len(s.gates))
+	for _, n := range readers {
+		s.gates[n] = append(without(s.gates[n], common), gate)
+	}
+	for _, w := range common {
+		s.readers[w] = append(s.readers[w], int32(gate.Node()))
+	}
+	s.gates, s.readers = append(s.gates, common), append(s.readers, readers, nil)
+	return gate
+}
