@@ -1,0 +1,202 @@
+// Package lanes runs a circuit on hundreds of games at once.
+//
+// Memory is an array of planes. A plane is one vector register wide and holds
+// one wire, a bit for each game. A Kernel reads and writes planes. Compile maps
+// its gates to what the CPU offers, allocates registers and emits machine code.
+package lanes
+
+// Plane numbers a vector in memory.
+type Plane int32
+
+// Memory starts with two constant planes.
+const (
+	Zeros Plane = iota
+	Ones
+	// FirstPlane is the first that kernels may use as they like.
+	FirstPlane
+)
+
+// Bit is a gate's value or its inverse: twice the gate, plus one if inverted.
+type Bit int32
+
+// Gate 0 is the constant.
+const (
+	False Bit = 0
+	True  Bit = 1
+)
+
+// Not returns the inverse.
+func (b Bit) Not() Bit { return b ^ 1 }
+
+func (b Bit) gate() int32    { return int32(b >> 1) }
+func (b Bit) inverted() bool { return b&1 == 1 }
+
+type gateKind uint8
+
+const (
+	readGate gateKind = iota // a is the plane
+	andGate
+	xorGate
+)
+
+type gate struct {
+	kind gateKind
+	a, b Bit
+}
+
+type write struct {
+	plane Plane
+	value Bit
+	// after is the number of gates made before it.
+	after int32
+}
+
+// Kernel is a straight-line program of two-input gates. Gates run in the order
+// in which they were made, so build what belongs together together. Equal gates
+// are made once, constants fold, and unused gates cost nothing.
+type Kernel struct {
+	gates  []gate
+	writes []write
+	// slots is an open-addressed hash set of gates.
+	slots []int32
+	// random planes, from firstRandom on, are renewed before anything else runs.
+	firstRandom Plane
+	random      int
+}
+
+// NewKernel returns an empty kernel whose random bits live from this plane on.
+func NewKernel(firstRandom Plane) *Kernel {
+	return &Kernel{gates: []gate{{readGate, Bit(Zeros), 0}}, slots: make([]int32, 64), firstRandom: firstRandom}
+}
+
+// Read returns what a plane held when the kernel started.
+func (k *Kernel) Read(p Plane) Bit { return k.intern(gate{readGate, Bit(p), 0}) }
+
+// Write sets a plane. No plane may be written twice.
+func (k *Kernel) Write(p Plane, value Bit) {
+	if g := k.gates[value.gate()]; g.kind != readGate || Plane(g.a) != p || value.inverted() {
+		k.writes = append(k.writes, write{p, value, int32(len(k.gates))})
+	}
+}
+
+// Random returns a fair bit that is new in every lane and run. Its plane must
+// have been seeded, as must the first MinRandom.
+func (k *Kernel) Random() Bit {
+	k.random++
+	return k.Read(k.firstRandom + Plane(k.random-1))
+}
+
+// And returns the conjunction.
+func (k *Kernel) And(a, b Bit) Bit {
+	a, b = min(a, b), max(a, b)
+	switch {
+	case a == False || a == b.Not():
+		return False
+	case a == True || a == b:
+		return b
+	}
+	if x, y := k.gates[a.gate()], k.gates[b.gate()]; a.inverted() && b.inverted() &&
+		x.kind == andGate && y.kind == andGate && x.a == y.a.Not() && x.b == y.b.Not() {
+		return k.Xor(x.a, x.b)
+	}
+	return k.intern(gate{andGate, a, b})
+}
+
+// Or returns the disjunction.
+func (k *Kernel) Or(a, b Bit) Bit { return k.And(a.Not(), b.Not()).Not() }
+
+// Xor returns whether the two differ.
+func (k *Kernel) Xor(a, b Bit) Bit {
+	parity := (a ^ b) & 1
+	switch a, b = min(a, b)&^1, max(a, b)&^1; a {
+	case b:
+		return parity
+	case False:
+		return b | parity
+	}
+	return k.intern(gate{xorGate, a, b}) | parity
+}
+
+// Mux returns yes where the condition holds and no elsewhere.
+func (k *Kernel) Mux(condition, yes, no Bit) Bit {
+	if yes == no {
+		return yes
+	}
+	return k.Or(k.And(condition, yes), k.And(condition.Not(), no))
+}
+
+func (k *Kernel) intern(g gate) Bit {
+	if 2*len(k.gates) >= len(k.slots) {
+		k.slots = make([]int32, 4*len(k.slots))
+		for n, old := range k.gates[1:] {
+			*k.probe(old) = int32(n + 1)
+		}
+	}
+	slot := k.probe(g)
+	if *slot == 0 {
+		*slot = int32(len(k.gates))
+		k.gates = append(k.gates, g)
+	}
+	return Bit(*slot << 1)
+}
+
+func (k *Kernel) probe(g gate) *int32 {
+	hash := (uint64(g.a)<<33 ^ uint64(g.b)<<2 ^ uint64(g.kind)) * 0x9e3779b97f4a7c15
+	hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+	mask := len(k.slots) - 1
+	for i := int(hash>>33) & mask; ; i = (i + 1) & mask {
+		if slot := &k.slots[i]; *slot == 0 || k.gates[*slot] == g {
+			return slot
+		}
+	}
+}
+
+// Suppose tells what bits reduce to where one condition is false.
+type Suppose struct {
+	kernel    *Kernel
+	condition Bit
+	values    []Bit
+}
+
+// Unknown is what Suppose gives for a bit that reduces to no existing one.
+const Unknown Bit = -1
+
+// SupposeFalse starts such reasoning. It covers gates made later too.
+func (k *Kernel) SupposeFalse(condition Bit) *Suppose {
+	return &Suppose{kernel: k, condition: condition}
+}
+
+// Value returns a bit that equals b where the condition is false, or Unknown.
+func (s *Suppose) Value(b Bit) Bit {
+	for n := int32(len(s.values)); n <= b.gate(); n++ {
+		s.values = append(s.values, s.reduce(n))
+	}
+	if v := s.values[b.gate()]; v != Unknown {
+		return v ^ b&1
+	}
+	return Unknown
+}
+
+func (s *Suppose) reduce(n int32) Bit {
+	g := s.kernel.gates[n]
+	if n == s.condition.gate() && n != 0 {
+		return s.condition & 1
+	}
+	if g.kind == readGate {
+		return Bit(n << 1)
+	}
+	a, b := s.Value(g.a), s.Value(g.b)
+	switch {
+	case a == g.a && b == g.b:
+		return Bit(n << 1)
+	case g.kind == xorGate:
+		return Unknown
+	case a == False || b == False:
+		return False
+	case a == True:
+		return b
+	case b == True:
+		return a
+	}
+	return Unknown
+}

@@ -1,0 +1,47 @@
+package lanes
+
+import "encoding/binary"
+
+// neon encodes for arm64. Memory arrives in X0. A load reaches one page of 4096
+// planes from its base, so X1 to X15 cache the addresses of later pages.
+type neon struct {
+	code  []byte
+	pages [16]uint32
+}
+
+var neonOpcodes = [...]uint32{opAnd: 0x4e201c00, opOr: 0x4ea01c00, opXor: 0x6e201c00, opAndNot: 0x4e601c00, opAdd: 0x4ee08400}
+
+func encodeNEON(code []instruction) []byte {
+	n := neon{code: make([]byte, 0, 5*len(code))}
+	for _, i := range code {
+		dst, a := uint32(i.dst), uint32(i.a)
+		switch i.op {
+		case opLoad:
+			n.access(0x3dc00000, dst, i.b) // ldr q
+		case opStore:
+			n.access(0x3d800000, a, i.b) // str q
+		case opRotate:
+			n.emit(0x4f005400 | (64+rotation)<<16 | a<<5 | dst) // shl .2d
+			n.emit(0x6f004400 | (64+rotation)<<16 | a<<5 | dst) // sri .2d by the remaining bits
+		default:
+			// a goes last, which is the input that bic inverts.
+			n.emit(neonOpcodes[i.op] | a<<16 | uint32(i.b.register())<<5 | dst)
+		}
+	}
+	n.emit(0xd65f03c0) // ret
+	return n.code
+}
+
+func (n *neon) access(opcode, register uint32, plane operand) {
+	page, base := uint32(plane)>>12, uint32(0)
+	if page > 0 {
+		if base = 1 + page%15; n.pages[base] != page {
+			n.pages[base] = page
+			n.emit(0xd2a00000 | page<<5 | base)  // movz base, page, lsl 16
+			n.emit(0x8b000000 | base<<16 | base) // add base, x0, base
+		}
+	}
+	n.emit(opcode | uint32(plane)&4095<<10 | base<<5 | register)
+}
+
+func (n *neon) emit(word uint32) { n.code = binary.LittleEndian.AppendUint32(n.code, word) }

@@ -1,0 +1,101 @@
+package lanes
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Program is a kernel that is ready to run.
+type Program struct {
+	// Planes is how much memory it needs, scratch included.
+	Planes       int
+	Instructions int
+	CodeBytes    int
+
+	words   int
+	ops     []portableOp
+	code    []byte
+	cleanup runtime.Cleanup
+}
+
+// Offsets must fit in the 32 bits that an instruction has for them.
+const maxPlanes = 1 << 24
+
+var mappedBytes atomic.Int64
+
+// MappedBytes returns how much generated code the process holds.
+func MappedBytes() int64 { return mappedBytes.Load() }
+
+// Compile makes a program that uses the planes from firstScratch on as it
+// likes. The back end must be usable.
+func (b *Backend) Compile(k *Kernel, firstScratch Plane) (*Program, error) {
+	p := &Program{words: b.Words}
+	if b.encode == nil {
+		ops, end := assignPlanes(k, b.schedule(k), firstScratch)
+		p.ops, p.Planes, p.Instructions = ops, int(end), len(ops)
+		return p, nil
+	}
+	instructions, end := b.instructions(k, firstScratch)
+	if end > maxPlanes {
+		return nil, errors.New("the circuit has too many wires for generated code")
+	}
+	code := b.encode(instructions)
+	pages, err := mapCode(code)
+	if err != nil {
+		return nil, fmt.Errorf("cannot map generated code: %w", err)
+	}
+	p.code, p.Planes, p.Instructions, p.CodeBytes = pages, int(end), len(instructions), len(code)
+	mappedBytes.Add(int64(len(pages)))
+	p.cleanup = runtime.AddCleanup(p, release, pages)
+	return p, nil
+}
+
+func (b *Backend) instructions(k *Kernel, firstScratch Plane) ([]instruction, Plane) {
+	code, end := allocate(b.schedule(k), b.registers, b.fromMemory, firstScratch)
+	return append(renewRandom(k, b.fromMemory), code...), end
+}
+
+func release(pages []byte) {
+	mappedBytes.Add(-int64(len(pages)))
+	unmapCode(pages)
+}
+
+// Run runs the program on memory from NewMemory. Go cannot preempt generated
+// code, but this call gives it the chance each time round.
+//
+//go:noinline
+func (p *Program) Run(memory []uint64) {
+	if len(memory) < p.Planes*p.words {
+		panic("lanes: a program ran after Close, or on too little memory")
+	}
+	if p.code == nil {
+		interpret(p.ops, memory)
+		return
+	}
+	enter(&p.code[0], &memory[0])
+	runtime.KeepAlive(p)
+}
+
+// Close unmaps the code at once, where the garbage collector would do so later.
+func (p *Program) Close() {
+	if p.code != nil {
+		p.cleanup.Stop()
+		release(p.code)
+	}
+	p.code, p.ops, p.Planes = nil, nil, maxPlanes
+}
+
+// NewMemory returns this many planes, aligned, with the constant ones set.
+func (b *Backend) NewMemory(planes int) []uint64 {
+	const line = 64
+	words := make([]uint64, planes*b.Words+line/8)
+	skip := -uintptr(unsafe.Pointer(&words[0])) % line / 8
+	words = words[skip:][:planes*b.Words]
+	for i := range b.Words {
+		words[int(Ones)*b.Words+i] = ^uint64(0)
+	}
+	return words
+}

@@ -1,0 +1,189 @@
+package lanes
+
+import "slices"
+
+// On AVX-512 any function of three inputs is one instruction, so the gates are
+// covered with cuts of up to three leaves. Area flow picks a first cover; then
+// each cut is swapped for one that makes fewer gates necessary, where there is
+// one (Mishchenko, Chatterjee and Brayton, 2007).
+
+// cut is a gate as a function of some leaves below it. Bit a<<2|b<<1|c of table
+// gives its value for leaves a, b and c.
+type cut struct {
+	leaves [3]int32
+	size   uint8
+	table  uint8
+}
+
+// leafTables are the tables of the three leaves themselves.
+var leafTables = [3]uint8{0xf0, 0xcc, 0xaa}
+
+const cutsPerGate = 5
+
+type cover struct {
+	*Kernel
+	cuts [][cutsPerGate]cut
+	// chosen indexes a gate's cuts, and refs counts the chosen cuts and writes that need it.
+	chosen []uint8
+	refs   []int32
+}
+
+func mapToTriples(k *Kernel) *schedule {
+	c := cover{k, make([][cutsPerGate]cut, len(k.gates)), make([]uint8, len(k.gates)), make([]int32, len(k.gates))}
+	c.enumerate()
+	for _, w := range k.writes {
+		c.refs[w.value.gate()]++
+	}
+	for n := len(k.gates) - 1; n > 0; n-- {
+		if best := &c.cuts[n][0]; c.refs[n] > 0 {
+			for _, leaf := range best.leaves[:best.size] {
+				c.refs[leaf]++
+			}
+		}
+	}
+	c.improve()
+	c.improve()
+
+	flipped := make([]bool, len(k.gates))
+	for _, w := range k.writes {
+		flipped[w.value.gate()] = w.value.inverted() && k.gates[w.value.gate()].kind != readGate
+	}
+	return newSchedule(k).fill(k, flipped, func(n int32) (step, bool) {
+		if c.refs[n] == 0 || k.gates[n].kind == readGate {
+			return step{}, false
+		}
+		best, tables := c.cuts[n][c.chosen[n]], leafTables
+		for i, leaf := range best.leaves[:best.size] {
+			tables[i] = invertIf(tables[i], flipped[leaf])
+		}
+		table := invertIf(compose(best.table, tables), flipped[n])
+		return step{kind: tableStep, table: table, inputs: best.size, in: best.leaves, out: n}, true
+	})
+}
+
+// enumerate keeps each gate's cuts of least area flow, the best first.
+func (c *cover) enumerate() {
+	uses, flows := c.uses(), make([]float32, len(c.gates))
+	flow := func(x cut) float32 { return flows[x.leaves[0]] + flows[x.leaves[1]] + flows[x.leaves[2]] }
+	var left, right, found []cut
+	for n, g := range c.gates {
+		if uses[n] == 0 || g.kind == readGate {
+			continue
+		}
+		left, right, found = c.cutsOf(g.a, left[:0]), c.cutsOf(g.b, right[:0]), found[:0]
+		for _, a := range left {
+			for _, b := range right {
+				merged, fits := mergeCuts(a, b, g.kind)
+				if !fits || slices.ContainsFunc(found, func(x cut) bool { return x.leaves == merged.leaves }) {
+					continue
+				}
+				at := len(found)
+				for at > 0 && flow(found[at-1]) > flow(merged) {
+					at--
+				}
+				found = slices.Insert(found, at, merged)
+			}
+		}
+		copy(c.cuts[n][:], found)
+		flows[n] = (1 + flow(found[0])) / float32(uses[n])
+	}
+}
+
+func (c *cover) cutsOf(b Bit, into []cut) []cut {
+	into = append(into, cut{[3]int32{b.gate()}, 1, invertIf(leafTables[0], b.inverted())})
+	for _, x := range c.cuts[b.gate()] {
+		if x.size > 0 {
+			x.table = invertIf(x.table, b.inverted())
+			into = append(into, x)
+		}
+	}
+	return into
+}
+
+func mergeCuts(a, b cut, kind gateKind) (merged cut, fits bool) {
+	var fromA, fromB [3]uint8
+	for i, j := uint8(0), uint8(0); i < a.size || j < b.size; merged.size++ {
+		if merged.size == 3 {
+			return merged, false
+		}
+		takeA := j == b.size || i < a.size && a.leaves[i] <= b.leaves[j]
+		takeB := i == a.size || j < b.size && b.leaves[j] <= a.leaves[i]
+		if takeA {
+			merged.leaves[merged.size], fromA[i] = a.leaves[i], leafTables[merged.size]
+			i++
+		}
+		if takeB {
+			merged.leaves[merged.size], fromB[j] = b.leaves[j], leafTables[merged.size]
+			j++
+		}
+	}
+	if x, y := compose(a.table, fromA), compose(b.table, fromB); kind == xorGate {
+		merged.table = x ^ y
+	} else {
+		merged.table = x & y
+	}
+	return merged, true
+}
+
+// compose returns the table of a function applied to three others.
+func compose(table uint8, inputs [3]uint8) uint8 {
+	return applyTable(table, inputs[0], inputs[1], inputs[2])
+}
+
+// applyTable computes a function of three inputs at every bit position.
+func applyTable[Word uint8 | uint64](table uint8, a, b, c Word) Word {
+	row := func(i uint) Word { return -Word(table >> i & 1) }
+	mux := func(s, yes, no Word) Word { return no ^ s&(yes^no) }
+	return mux(a, mux(b, mux(c, row(7), row(6)), mux(c, row(5), row(4))), mux(b, mux(c, row(3), row(2)), mux(c, row(1), row(0))))
+}
+
+func invertIf(table uint8, invert bool) uint8 {
+	if invert {
+		return ^table
+	}
+	return table
+}
+
+// improve gives each needed gate the cut that needs the fewest gates for itself alone.
+func (c *cover) improve() {
+	for n := range c.gates {
+		if c.refs[n] == 0 || c.cuts[n][1].size == 0 {
+			continue
+		}
+		c.count(c.cuts[n][c.chosen[n]], -1, coneDepth)
+		best, fewest := 0, int(never)
+		for i, x := range c.cuts[n] {
+			if x.size > 0 {
+				if gates := c.count(x, 1, coneDepth); gates < fewest {
+					best, fewest = i, gates
+				}
+				c.count(x, -1, coneDepth)
+			}
+		}
+		// Restore the old cut first, so that counts stay exact below the depth looked at.
+		c.count(c.cuts[n][c.chosen[n]], 1, coneDepth)
+		if old := c.cuts[n][c.chosen[n]]; old != c.cuts[n][best] {
+			c.chosen[n] = uint8(best)
+			c.count(c.cuts[n][best], 1, int(never))
+			c.count(old, -1, int(never))
+		}
+	}
+}
+
+// coneDepth keeps improve from walking down a long chain again at every link.
+const coneDepth = 4
+
+// count adds or removes a cut's references, and returns how many gates that
+// makes needed or unneeded.
+func (c *cover) count(x cut, change int32, depth int) (gates int) {
+	for _, leaf := range x.leaves[:x.size] {
+		before := c.refs[leaf]
+		c.refs[leaf] += change
+		if (before == 0 || c.refs[leaf] == 0) && c.gates[leaf].kind != readGate {
+			if gates++; depth > 0 {
+				gates += c.count(c.cuts[leaf][c.chosen[leaf]], change, depth-1)
+			}
+		}
+	}
+	return gates
+}

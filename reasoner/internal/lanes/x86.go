@@ -1,0 +1,135 @@
+package lanes
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// x86 encodes for AVX2, or with wide for AVX-512F. Memory arrives in RDI.
+//
+// Long code runs as fast as it can be fetched, so bytes count. A one-byte offset
+// reaches 8 planes from a base register on AVX2 and 256 on AVX-512; the spare
+// general registers are pointed at the busiest such windows.
+type x86 struct {
+	wide  bool
+	code  []byte
+	bases map[int32]uint8
+}
+
+const rdi = 7
+
+// RSP and RBP hold Go's stack and R14 its goroutine; R12 would need a longer address.
+var baseRegisters = []uint8{0, 1, 2, 3, 6, 8, 9, 10, 11, 13, 15}
+
+// Opcode maps.
+const (
+	map0F   = 1
+	map0F3A = 3
+)
+
+var x86Opcodes = [...]byte{opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4}
+
+func encodeAVX2(code []instruction) []byte   { return (&x86{}).encode(code) }
+func encodeAVX512(code []instruction) []byte { return (&x86{wide: true}).encode(code) }
+
+func (x *x86) encode(code []instruction) []byte {
+	x.code = make([]byte, 0, 8*len(code))
+	x.loadBases(code)
+	for _, i := range code {
+		switch i.op {
+		case opLoad:
+			x.emit(map0F, 0x6f, i.dst, 0, i.b) // vmovdqa
+		case opStore:
+			x.emit(map0F, 0x7f, i.a, 0, i.b)
+		case opTable:
+			x.emit(map0F3A, 0x25, i.dst, i.a, i.b, i.table) // vpternlogq
+		case opRotate:
+			x.rotate(i.dst, i.a)
+		default:
+			// The short VEX prefix cannot name a high register in the last place.
+			if i.op != opAndNot && i.b.isRegister() && i.b.register() > i.a {
+				i.a, i.b = i.b.register(), inRegister(i.a)
+			}
+			x.emit(map0F, x86Opcodes[i.op], i.dst, i.a, i.b)
+		}
+	}
+	return append(x.code, 0xc5, 0xf8, 0x77, 0xc3) // vzeroupper; ret
+}
+
+func (x *x86) rotate(dst, source uint8) {
+	if x.wide {
+		x.emit(map0F, 0x72, 1, dst, inRegister(source), rotation) // vprolq
+		return
+	}
+	x.emit(map0F, 0x73, 6, dst, inRegister(source), rotation)       // vpsllq
+	x.emit(map0F, 0x73, 2, source, inRegister(source), 64-rotation) // vpsrlq
+	x.emit(map0F, x86Opcodes[opOr], dst, dst, inRegister(source))
+}
+
+// geometry returns the size of a plane in bytes and of a window in planes.
+func (x *x86) geometry() (planeBytes, window int32) {
+	if x.wide {
+		return 64, 256
+	}
+	return 32, 8
+}
+
+func (x *x86) loadBases(code []instruction) {
+	planeBytes, window := x.geometry()
+	var accesses []int
+	for _, i := range code {
+		if i.op != opRotate && !i.b.isRegister() {
+			w := int(i.b) / int(window)
+			accesses = append(accesses, make([]int, max(0, w+1-len(accesses)))...)
+			accesses[w]++
+		}
+	}
+	var busy []int32
+	for w, count := range accesses {
+		if count > 3 {
+			busy = append(busy, int32(w))
+		}
+	}
+	slices.SortStableFunc(busy, func(a, b int32) int { return cmp.Compare(accesses[b], accesses[a]) })
+	x.bases = map[int32]uint8{}
+	for i, w := range busy[:min(len(busy), len(baseRegisters))] {
+		r := baseRegisters[i]
+		x.bases[w] = r
+		x.code = append(x.code, 0x48|r>>3<<2, 0x8d, 0x80|r&7<<3|rdi) // lea r, [rdi+middle]
+		x.code = binary.LittleEndian.AppendUint32(x.code, uint32((w*window+window/2)*planeBytes))
+	}
+}
+
+// emit writes one instruction with the 66 prefix, at full vector width, on 64-bit elements.
+func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...byte) {
+	planeBytes, window := x.geometry()
+	mode, base, offset := uint8(2), uint8(rdi), int32(rm)*planeBytes
+	if rm.isRegister() {
+		mode, base = 3, rm.register()
+	} else if r, near := x.bases[int32(rm)/window]; near {
+		// EVEX scales a one-byte offset by the size of the vector.
+		if mode, base, offset = 1, r, int32(rm)%window-window/2; !x.wide {
+			offset *= planeBytes
+		}
+	}
+	// The prefixes hold the upper bits of register numbers, inverted.
+	rxb := ^(reg>>3&1<<2 | base>>4<<1 | base>>3&1) << 5
+	vvvvField := ^vvvv & 15 << 3
+	switch {
+	case x.wide:
+		x.code = append(x.code, 0x62, rxb|^reg&16|opcodeMap, 0x85|vvvvField, 0x40|^vvvv&16>>1)
+	case base < 8:
+		x.code = append(x.code, 0xc5, rxb&0x80|vvvvField|5)
+	default:
+		x.code = append(x.code, 0xc4, rxb|opcodeMap, vvvvField|5)
+	}
+	x.code = append(x.code, opcode, mode<<6|reg&7<<3|base&7)
+	switch mode {
+	case 1:
+		x.code = append(x.code, byte(offset))
+	case 2:
+		x.code = binary.LittleEndian.AppendUint32(x.code, uint32(offset))
+	}
+	x.code = append(x.code, immediate...)
+}
