@@ -4,8 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"strings"
+	"time"
 
+	"throng/internal/engine"
+	"throng/reasoner/internal/gdl"
+	"throng/reasoner/internal/ground"
+	"throng/reasoner/internal/lanes"
+	"throng/reasoner/internal/machine"
+	"throng/reasoner/internal/propnet"
 	"throng/reasoner/internal/prover"
 )
 
@@ -22,16 +30,87 @@ type Options struct {
 
 // Backends lists the back ends that run on this machine, best first. The last
 // is "prover", which evaluates the rules directly and runs every game.
-func Backends() []string { return []string{prover.Backend} }
-
-// Compile prepares rules for play. The context bounds the time that it takes.
-func Compile(ctx context.Context, rules *Rules, options Options) (*Game, error) {
-	if options.Backend != "" && options.Backend != prover.Backend {
-		return nil, fmt.Errorf("there is no back end %q here: choose from %s", options.Backend, strings.Join(Backends(), ", "))
+func Backends() []string {
+	var names []string
+	for _, backend := range lanes.Backends {
+		if backend.Usable() == nil {
+			names = append(names, backend.Name)
+		}
 	}
-	e, err := prover.New(ctx, rules.sheet.Program, cmp.Or(options.Memory, defaultMemory))
+	return append(names, prover.Backend)
+}
+
+// Compile prepares rules for play. The context bounds the time that it takes;
+// if that runs out it fails, and the prover can still be asked for by name.
+func Compile(ctx context.Context, rules *Rules, options Options) (*Game, error) {
+	program, memory := rules.sheet.Program, cmp.Or(options.Memory, defaultMemory)
+	var e engine.Engine
+	var err error
+	if options.Backend != prover.Backend {
+		backend := lanes.Named(cmp.Or(options.Backend, Backends()[0]))
+		if backend == nil {
+			return nil, fmt.Errorf("there is no back end %q: choose from %s", options.Backend, strings.Join(Backends(), ", "))
+		}
+		if err := backend.Usable(); err != nil {
+			return nil, fmt.Errorf("%w: choose from %s", err, strings.Join(Backends(), ", "))
+		}
+		e, err = compileCircuit(propnet.Limits{Context: ctx, Memory: memory}, program, backend)
+	}
+	if options.Backend == prover.Backend || options.Backend == "" && err != nil && ctx.Err() == nil {
+		e, err = prover.New(ctx, program, memory)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rules.Name(), err)
 	}
 	return newGame(rules, e), nil
+}
+
+// compiled is an engine that can show its stages.
+type compiled struct {
+	*machine.Engine
+	source *gdl.Program
+	memory int64
+	stages []engine.Stage
+}
+
+func compileCircuit(limits propnet.Limits, source *gdl.Program, backend *lanes.Backend) (engine.Engine, error) {
+	c, last := &compiled{source: source, memory: limits.Memory}, time.Now()
+	finished := func(name string, size int, unit string) {
+		c.stages = append(c.stages, engine.Stage{Name: name, Size: size, Unit: unit, Time: time.Since(last)})
+		last = time.Now()
+	}
+	program, err := ground.Ground(limits.Context, source, limits.Memory)
+	if err != nil {
+		return nil, err
+	}
+	finished("ground", len(program.Heads), "rules")
+	net, err := propnet.Build(limits, program)
+	if err != nil {
+		return nil, err
+	}
+	finished("propnet", propnet.Size(net), "gates")
+	if net, err = propnet.Optimise(limits, net); err != nil {
+		return nil, err
+	}
+	finished("optimise", propnet.Size(net), "gates")
+	if c.Engine, err = machine.New(limits, net, backend); err != nil {
+		return nil, err
+	}
+	finished("generate", c.Instructions(), "instructions")
+	return c, nil
+}
+
+func (c *compiled) Report() engine.Report {
+	report := c.Engine.Report()
+	report.Stages = c.stages
+	return report
+}
+
+// WriteGround grounds the rules again, which is better than keeping them through every match.
+func (c *compiled) WriteGround(ctx context.Context, w io.Writer) error {
+	program, err := ground.Ground(ctx, c.source, c.memory)
+	if err != nil {
+		return err
+	}
+	return program.Write(w)
 }

@@ -4,6 +4,8 @@
 package engine
 
 import (
+	"context"
+	"io"
 	"time"
 
 	"throng/internal/circuit"
@@ -47,6 +49,12 @@ type Engine interface {
 	Report() Report
 	// Close frees generated code. No batch may be used afterwards.
 	Close()
+}
+
+// Compiled is an Engine with a network. It can show the stages on either side of that.
+type Compiled interface {
+	WriteGround(context.Context, io.Writer) error
+	WriteCode(io.Writer) error
 }
 
 // MaxWeight bounds the weights of a Policy.

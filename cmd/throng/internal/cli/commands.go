@@ -39,7 +39,7 @@ var commandGroups = []struct {
 		newConvertCommand,
 	}},
 	{"Test the reasoner", []func(*app) *cobra.Command{
-		// newCompileCommand,
+		newCompileCommand,
 
 		newBenchCommand,
 		newPerftCommand,

@@ -45,8 +45,12 @@ func (a *app) compileGame(ctx context.Context, game string) (*reasoner.Game, err
 }
 
 func (a *app) compileRules(ctx context.Context, rules *reasoner.Rules) (*reasoner.Game, error) {
+	return a.compileFor(ctx, rules, a.backend())
+}
+
+func (a *app) compileFor(ctx context.Context, rules *reasoner.Rules, backend string) (*reasoner.Game, error) {
 	defer a.showTimer("compiling %s", rules.Name())()
-	options := reasoner.Options{Backend: a.backend(), Memory: memorySetting.get(a)}
+	options := reasoner.Options{Backend: backend, Memory: memorySetting.get(a)}
 	limit := compileLimitSetting.get(a)
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

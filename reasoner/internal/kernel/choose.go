@@ -1,0 +1,136 @@
+package kernel
+
+import "throng/reasoner/internal/lanes"
+
+// A move is chosen with gates alone. The legal moves of each row of a grid are
+// counted, and the counts summed up a tree. A random rank below the total leads
+// down the tree to a row; what is left of it leads in the same way to a column.
+
+// sumTree holds the counts of a range of rows or columns.
+type sumTree struct {
+	sum         number
+	left, right *sumTree
+	item        int
+}
+
+// sumTree adds up items first to end-1, whose total never passes most.
+func (k arithmetic) sumTree(first, end, most int, item func(int) number) *sumTree {
+	if end-first == 1 {
+		return &sumTree{sum: item(first), item: first}
+	}
+	middle := (first + end) / 2
+	left, right := k.sumTree(first, middle, most, item), k.sumTree(middle, end, most, item)
+	return &sumTree{sum: k.add(left.sum, right.sum).atMost(most), left: left, right: right}
+}
+
+// descend marks, in the enabled lanes, the item that a rank falls in, and
+// returns the rank within that item.
+func (k arithmetic) descend(root *sumTree, rank number, enabled lanes.Bit, chosen []lanes.Bit) number {
+	type branch struct {
+		*sumTree
+		taken lanes.Bit
+	}
+	mostInLeaves := 0
+	for level := []branch{{root, enabled}}; ; {
+		var inner []branch
+		most, left := 0, number{}
+		for _, b := range level {
+			if b.left == nil {
+				chosen[b.item], mostInLeaves = b.taken, max(mostInLeaves, b.sum.most)
+			} else {
+				inner, most, left.most = append(inner, b), max(most, b.sum.most), max(left.most, b.left.sum.most)
+			}
+		}
+		if rank = rank.atMost(max(most, mostInLeaves) - 1); len(inner) == 0 {
+			return rank
+		}
+		// A lane that has reached its leaf sees a left count of 0, and keeps its rank.
+		left.bits = make([]lanes.Bit, width(left.most))
+		for _, b := range inner {
+			if b.sumTree == root {
+				b.taken = lanes.True
+			}
+			for i := range left.bits {
+				left.bits[i] = k.Or(left.bits[i], k.And(b.taken, b.left.sum.bit(i)))
+			}
+		}
+		var right lanes.Bit
+		rank, right = k.reduce(rank, left)
+		level = level[:0]
+		for _, b := range inner {
+			level = append(level, branch{b.left, k.And(b.taken, right.Not())}, branch{b.right, k.And(b.taken, right)})
+		}
+	}
+}
+
+// chooser picks one role's move.
+type chooser struct {
+	arithmetic
+	*Grid
+	// legal and weight describe a move of the grid.
+	legal  func(move int) lanes.Bit
+	weight func(move int) int
+
+	tree          *sumTree
+	rows, columns []lanes.Bit
+}
+
+// total counts the legal moves by their weights.
+func (c *chooser) total() number {
+	if c.tree == nil && len(c.Rows) == 1 {
+		c.tree = c.sumColumns([]lanes.Bit{lanes.True})
+	} else if c.tree == nil {
+		c.tree = c.sumTree(0, len(c.Rows), 1<<30, func(row int) number {
+			count := counter{arithmetic: c.arithmetic}
+			for _, cell := range c.Rows[row] {
+				count.count(c.legal(cell.Move), c.weight(cell.Move))
+			}
+			return count.total()
+		})
+	}
+	return c.tree.sum
+}
+
+// choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
+func (c *chooser) choose(enabled lanes.Bit, random func() lanes.Bit) {
+	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
+	rank, tree := c.below(c.total(), random), c.tree
+	if c.rows[0] = enabled; len(c.Rows) > 1 {
+		rank = c.descend(tree, rank, enabled, c.rows)
+		tree = c.sumColumns(c.rows)
+	}
+	c.descend(tree, rank, enabled, c.columns)
+}
+
+// columnBlock is how many columns are gathered at a time; they stay in registers.
+const columnBlock = 12
+
+// sumColumns gathers the legal moves of the chosen row, and sums them.
+func (c *chooser) sumColumns(rows []lanes.Bit) *sumTree {
+	type placed struct {
+		row int
+		Cell
+	}
+	blocks, most := make([][]placed, c.Columns/columnBlock+1), 0
+	for row, cells := range c.Rows {
+		inRow := 0
+		for _, cell := range cells {
+			blocks[cell.Column/columnBlock] = append(blocks[cell.Column/columnBlock], placed{row, cell})
+			inRow += 1 << c.weight(cell.Move)
+		}
+		most = max(most, inRow)
+	}
+	counts := make([]number, c.Columns)
+	return c.sumTree(0, c.Columns, most, func(column int) number {
+		if column%columnBlock == 0 {
+			for _, p := range blocks[column/columnBlock] {
+				count, weight := &counts[p.Column], c.weight(p.Move)
+				for len(count.bits) <= weight {
+					count.bits, count.most = append(count.bits, lanes.False), 1<<len(count.bits)
+				}
+				count.bits[weight] = c.Or(count.bits[weight], c.And(rows[p.row], c.legal(p.Move)))
+			}
+		}
+		return counts[column]
+	})
+}

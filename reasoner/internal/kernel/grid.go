@@ -1,0 +1,154 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"throng/internal/term"
+)
+
+// Grid sets out the moves that a role can have in one phase. The chooser yields
+// a row and a column, and no wire for each move. Where rows are the squares
+// moved from and columns those moved to, the rules need little else; so grids
+// are tried along the moves' arguments, and the cheapest is kept.
+type Grid struct {
+	Rows    [][]Cell
+	Columns int
+
+	// rowOf and columnOf place each move.
+	rowOf, columnOf []int
+	columnSizes     []int
+}
+
+// Cell is a move's place in its row.
+type Cell struct{ Move, Column int }
+
+func newGrid(rowOf, columnOf []int) *Grid {
+	g := &Grid{Rows: make([][]Cell, slices.Max(rowOf)+1), Columns: slices.Max(columnOf) + 1, rowOf: rowOf, columnOf: columnOf}
+	g.columnSizes = make([]int, g.Columns)
+	for move, row := range rowOf {
+		g.Rows[row] = append(g.Rows[row], Cell{move, columnOf[move]})
+		g.columnSizes[columnOf[move]]++
+	}
+	return g
+}
+
+// packed returns the grid with these rows that has no gaps in them.
+func packed(rowOf []int) *Grid {
+	filled, columnOf := make([]int, len(rowOf)), make([]int, len(rowOf))
+	for move, row := range rowOf {
+		columnOf[move] = filled[row]
+		filled[row]++
+	}
+	return newGrid(rowOf, columnOf)
+}
+
+// gridEffort bounds the moves and members of sets looked at in trying grids.
+const gridEffort = 4_000_000
+
+// bestGrid arranges moves so that choosing one, and testing for these sets of
+// them, takes few gates.
+func bestGrid(moves []term.Term, sets [][]int) *Grid {
+	var best *Grid
+	least, size, effort := math.MaxInt, 10*len(moves), 0
+	for _, set := range sets {
+		size += len(set)
+	}
+	try := func(g *Grid) {
+		cost := g.choosingCost()
+		for _, set := range sets {
+			if cost < least {
+				cost += g.cover(set).cost()
+			}
+		}
+		if effort += size; cost < least {
+			best, least = g, cost
+		}
+	}
+	// A row of 2^k-1 moves is counted without waste.
+	for length := 3; length/2 < len(moves) || best == nil; length = 2*length + 1 {
+		if length*length*16 >= len(moves) && (length*length <= 64*len(moves) || best == nil) {
+			rowOf := make([]int, len(moves))
+			for move := range rowOf {
+				rowOf[move] = move / length
+			}
+			try(packed(rowOf))
+		}
+	}
+	words, longest := make([][]string, len(moves)), 0
+	for i, move := range moves {
+		words[i] = strings.Fields(string(move))
+		longest = max(longest, len(words[i]))
+	}
+	for from := 0; from < longest; from++ {
+		for to := from + 1; to <= longest && effort < gridEffort; to++ {
+			part := func(move, from, to int) string {
+				return strings.Join(words[move][min(from, len(words[move])):min(to, len(words[move]))], " ")
+			}
+			rowOf := numbered(len(moves), func(m int) [2]string { return [2]string{part(m, from, to)} })
+			try(packed(rowOf))
+			try(newGrid(rowOf, numbered(len(moves), func(m int) [2]string { return [2]string{part(m, 0, from), part(m, to, longest)} })))
+		}
+	}
+	return best
+}
+
+// numbered gives equal keys equal numbers, counting from 0.
+func numbered(moves int, key func(move int) [2]string) []int {
+	numbers, seen := make([]int, moves), map[[2]string]int{}
+	for move := range numbers {
+		k := key(move)
+		if _, known := seen[k]; !known {
+			seen[k] = len(seen)
+		}
+		numbers[move] = seen[k]
+	}
+	return numbers
+}
+
+// choosingCost estimates the gates of the chooser that depend on the grid.
+func (g *Grid) choosingCost() int {
+	moves := len(g.rowOf)
+	cost := 10*g.Columns + 4*width(moves)*(width(len(g.Rows)-1)+width(g.Columns-1))
+	if len(g.Rows) > 1 {
+		cost += 7 * moves
+		for _, row := range g.Rows {
+			cost += 2*width(len(row)) + 6
+		}
+	}
+	return cost
+}
+
+// covering writes a set of moves as whole rows, whole columns and single moves.
+type covering struct {
+	rows, columns, moves []int
+	// byRow says that the single moves lie in fewer rows than columns; lines is that number.
+	byRow bool
+	lines int
+}
+
+func (c covering) cost() int { return len(c.rows) + len(c.columns) + len(c.moves) + c.lines }
+
+func (g *Grid) cover(set []int) (c covering) {
+	inRow, inColumn := map[int]int{}, map[int]int{}
+	for _, move := range set {
+		inRow[g.rowOf[move]]++
+		inColumn[g.columnOf[move]]++
+	}
+	rows, columns := map[int]bool{}, map[int]bool{}
+	const listed = -1
+	for _, move := range set {
+		switch row, column := g.rowOf[move], g.columnOf[move]; {
+		case inRow[row] == listed || inColumn[column] == listed:
+		case inRow[row] == len(g.Rows[row]) && (inColumn[column] < g.columnSizes[column] || inRow[row] >= inColumn[column]):
+			c.rows, inRow[row] = append(c.rows, row), listed
+		case inColumn[column] == g.columnSizes[column]:
+			c.columns, inColumn[column] = append(c.columns, column), listed
+		default:
+			c.moves, rows[row], columns[column] = append(c.moves, move), true, true
+		}
+	}
+	c.byRow, c.lines = len(rows) <= len(columns), min(len(rows), len(columns))
+	return c
+}

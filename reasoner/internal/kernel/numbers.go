@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"math/bits"
+
+	"throng/reasoner/internal/lanes"
+)
+
+// number is an unsigned integer in each lane, lowest bit first, and never above most.
+type number struct {
+	bits []lanes.Bit
+	most int
+}
+
+func (n number) bit(i int) lanes.Bit {
+	if i < len(n.bits) {
+		return n.bits[i]
+	}
+	return lanes.False
+}
+
+func (n number) atMost(most int) number {
+	most = min(most, n.most)
+	return number{n.bits[:min(len(n.bits), width(most))], most}
+}
+
+func width(most int) int { return bits.Len(uint(most)) }
+
+// arithmetic builds circuits on numbers.
+type arithmetic struct{ *lanes.Kernel }
+
+func (k arithmetic) fullAdder(a, b, c lanes.Bit) (sum, carry lanes.Bit) {
+	half := k.Xor(a, b)
+	carry = k.Or(k.And(a, b), k.And(half, c))
+	return k.Xor(half, c), carry
+}
+
+func (k arithmetic) add(a, b number) number {
+	sum, carry := number{make([]lanes.Bit, width(a.most+b.most)), a.most + b.most}, lanes.False
+	for i := range sum.bits {
+		sum.bits[i], carry = k.fullAdder(a.bit(i), b.bit(i), carry)
+	}
+	return sum
+}
+
+func (k arithmetic) nonzero(n number) (any lanes.Bit) {
+	for _, b := range n.bits {
+		any = k.Or(any, b)
+	}
+	return any
+}
+
+// reduce subtracts b from a in the lanes where a is at least b, and marks them.
+func (k arithmetic) reduce(a, b number) (rest number, reached lanes.Bit) {
+	flips, borrow := make([]lanes.Bit, max(len(a.bits), len(b.bits))), lanes.False
+	for i := range flips {
+		flips[i] = k.Xor(b.bit(i), borrow)
+		borrow = k.Or(k.And(b.bit(i), borrow), k.And(flips[i], a.bit(i).Not()))
+	}
+	rest = number{make([]lanes.Bit, len(a.bits)), a.most}
+	for i := range rest.bits {
+		rest.bits[i] = k.Xor(a.bits[i], k.And(flips[i], borrow.Not()))
+	}
+	return rest, borrow.Not()
+}
+
+// spareRandomBits bounds the bias: each result of below is within 2^-12 of its fair share.
+const spareRandomBits = 12
+
+// below returns ⌊total × u⌋ for a fraction u made of the given bits, lowest first.
+func (k arithmetic) below(total number, random func() lanes.Bit) number {
+	product, term := number{}, number{make([]lanes.Bit, len(total.bits)), total.most}
+	for range width(total.most-1) + spareRandomBits {
+		u := random()
+		for i, b := range total.bits {
+			term.bits[i] = k.And(b, u)
+		}
+		sum := k.add(product, term)
+		product = number{sum.bits[1:], sum.most / 2}
+	}
+	return product
+}
+
+// counter adds up bits as they come, with one full adder for each.
+type counter struct {
+	arithmetic
+	// waiting holds up to two bits of each weight.
+	waiting [][]lanes.Bit
+	most    int
+}
+
+// count adds 2^weight where the bit is set.
+func (c *counter) count(b lanes.Bit, weight int) {
+	c.most += 1 << weight
+	c.push(b, weight)
+}
+
+func (c *counter) push(b lanes.Bit, weight int) {
+	for len(c.waiting) <= weight {
+		c.waiting = append(c.waiting, nil)
+	}
+	column := append(c.waiting[weight], b)
+	if c.waiting[weight] = column; len(column) == 3 {
+		sum, carry := c.fullAdder(column[0], column[1], column[2])
+		c.waiting[weight] = append(column[:0], sum)
+		c.push(carry, weight+1)
+	}
+}
+
+func (c *counter) total() number {
+	n := number{make([]lanes.Bit, width(c.most)), c.most}
+	for weight := 0; weight < min(len(n.bits), len(c.waiting)); weight++ {
+		if len(c.waiting[weight]) == 2 {
+			c.push(lanes.False, weight)
+		}
+		if len(c.waiting[weight]) == 1 {
+			n.bits[weight] = c.waiting[weight][0]
+		}
+	}
+	return n
+}

@@ -1,0 +1,85 @@
+package machine
+
+import (
+	"iter"
+	"math/bits"
+)
+
+func wordsFor(bits int) int { return (bits + 63) / 64 }
+
+func setBit(words []uint64, i int)      { words[i>>6] |= 1 << (i & 63) }
+func hasBit(words []uint64, i int) bool { return words[i>>6]>>(i&63)&1 == 1 }
+
+// ones yields the positions of the set bits, in order.
+func ones(words []uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range words {
+			for ; word != 0; word &= word - 1 {
+				if !yield(i<<6 | bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// sparse is the number of set bits below which moving them singly beats swapping blocks.
+const sparse = 160
+
+// transpose exchanges the rows and columns of a square of bits.
+func transpose(square *[64]uint64) {
+	count := 0
+	for _, row := range square {
+		count += bits.OnesCount64(row)
+	}
+	if count == 0 {
+		return
+	}
+	if count < sparse {
+		var result [64]uint64
+		for i, row := range square {
+			for ; row != 0; row &= row - 1 {
+				result[bits.TrailingZeros64(row)&63] |= 1 << (i & 63)
+			}
+		}
+		*square = result
+		return
+	}
+	// Each half swaps blocks of three sizes, on eight rows held in registers.
+	for i := range 8 {
+		a, b, c, d, e, f, g, h := square[i], square[i+8], square[i+16], square[i+24], square[i+32], square[i+40], square[i+48], square[i+56]
+		a, e = swap(a, e, 32, 0x00000000ffffffff)
+		b, f = swap(b, f, 32, 0x00000000ffffffff)
+		c, g = swap(c, g, 32, 0x00000000ffffffff)
+		d, h = swap(d, h, 32, 0x00000000ffffffff)
+		a, c = swap(a, c, 16, 0x0000ffff0000ffff)
+		b, d = swap(b, d, 16, 0x0000ffff0000ffff)
+		e, g = swap(e, g, 16, 0x0000ffff0000ffff)
+		f, h = swap(f, h, 16, 0x0000ffff0000ffff)
+		square[i], square[i+8] = swap(a, b, 8, 0x00ff00ff00ff00ff)
+		square[i+16], square[i+24] = swap(c, d, 8, 0x00ff00ff00ff00ff)
+		square[i+32], square[i+40] = swap(e, f, 8, 0x00ff00ff00ff00ff)
+		square[i+48], square[i+56] = swap(g, h, 8, 0x00ff00ff00ff00ff)
+	}
+	for i := 0; i < 64; i += 8 {
+		rows := (*[8]uint64)(square[i:])
+		a, e := swap(rows[0], rows[4], 4, 0x0f0f0f0f0f0f0f0f)
+		b, f := swap(rows[1], rows[5], 4, 0x0f0f0f0f0f0f0f0f)
+		c, g := swap(rows[2], rows[6], 4, 0x0f0f0f0f0f0f0f0f)
+		d, h := swap(rows[3], rows[7], 4, 0x0f0f0f0f0f0f0f0f)
+		a, c = swap(a, c, 2, 0x3333333333333333)
+		b, d = swap(b, d, 2, 0x3333333333333333)
+		e, g = swap(e, g, 2, 0x3333333333333333)
+		f, h = swap(f, h, 2, 0x3333333333333333)
+		rows[0], rows[1] = swap(a, b, 1, 0x5555555555555555)
+		rows[2], rows[3] = swap(c, d, 1, 0x5555555555555555)
+		rows[4], rows[5] = swap(e, f, 1, 0x5555555555555555)
+		rows[6], rows[7] = swap(g, h, 1, 0x5555555555555555)
+	}
+}
+
+// swap exchanges the masked bits of b with those of a that lie shift places higher.
+func swap(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
+	differ := (a>>shift ^ b) & mask
+	return a ^ differ<<shift, b ^ differ
+}

@@ -1,0 +1,180 @@
+// Package machine is the engine that runs a game's kernels on a lane back end.
+package machine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/engine"
+	"throng/internal/term"
+	"throng/reasoner/internal/kernel"
+	"throng/reasoner/internal/lanes"
+	"throng/reasoner/internal/propnet"
+)
+
+// Engine implements engine.Engine.
+type Engine struct {
+	game    *kernel.Game
+	backend *lanes.Backend
+	memory  int64
+	report  engine.Report
+
+	programs
+	inspect, apply, scoreState, scoreWork, restart *lanes.Program
+	uniform                                        *policy
+	// A state is in phase k if its bits under clockMask equal clocks[k].
+	clockMask engine.State
+	clocks    []engine.State
+}
+
+// New compiles a network for a usable back end.
+func New(limits propnet.Limits, net *circuit.Network, backend *lanes.Backend) (*Engine, error) {
+	g := kernel.NewGame(net)
+	e := &Engine{game: g, backend: backend, memory: limits.Memory}
+	var err error
+	for _, part := range []struct {
+		program **lanes.Program
+		name    string
+		build   func() (*lanes.Kernel, error)
+	}{
+		{&e.inspect, "inspect", func() (*lanes.Kernel, error) { return g.Inspect(limits) }},
+		{&e.apply, "apply", func() (*lanes.Kernel, error) { return g.Apply(limits) }},
+		{&e.scoreState, "score", func() (*lanes.Kernel, error) { return g.Score(limits, g.State) }},
+		{&e.scoreWork, "score playouts", func() (*lanes.Kernel, error) { return g.Score(limits, g.Work) }},
+		{&e.restart, "restart", func() (*lanes.Kernel, error) { return g.Restart(), nil }},
+	} {
+		var k *lanes.Kernel
+		if k, err = part.build(); err != nil {
+			break
+		}
+		if *part.program, err = e.add(backend, part.name, k, g.End); err != nil {
+			break
+		}
+	}
+	if err == nil {
+		e.uniform, err = e.newPolicy(limits, nil)
+	}
+	if err != nil {
+		e.programs.Close()
+		return nil, err
+	}
+	e.readClocks()
+	e.report = engine.Report{
+		Gates: propnet.Size(net), Phases: len(g.Phases),
+		Instructions: e.uniform.stepCost, CodeBytes: e.codeBytes + e.uniform.codeBytes,
+	}
+	return e, nil
+}
+
+func (e *Engine) readClocks() {
+	e.clockMask = e.emptyState()
+	for _, phase := range e.game.Phases {
+		clock := e.emptyState()
+		for _, i := range e.game.Clock {
+			setBit(e.clockMask, i)
+			if phase.Can(e.game.Net.Facts[i].Now) {
+				setBit(clock, i)
+			}
+		}
+		e.clocks = append(e.clocks, clock)
+	}
+}
+
+func (e *Engine) emptyState() engine.State {
+	return make(engine.State, wordsFor(len(e.game.Net.Facts)))
+}
+
+// Instructions counts those of all the kernels.
+func (e *Engine) Instructions() (count int) {
+	for _, program := range slices.Concat(e.all, e.uniform.all) {
+		count += program.Instructions
+	}
+	return count
+}
+
+func (e *Engine) Backend() string           { return e.backend.Name }
+func (e *Engine) Network() *circuit.Network { return e.game.Net }
+func (e *Engine) Report() engine.Report     { return e.report }
+
+func (e *Engine) Close() {
+	e.programs.Close()
+	e.uniform.Close()
+}
+
+func (e *Engine) Roles() []term.Term {
+	var names []term.Term
+	for _, role := range e.game.Net.Roles {
+		names = append(names, role.Name)
+	}
+	return names
+}
+
+func (e *Engine) Initial() engine.State {
+	state := e.emptyState()
+	for i, fact := range e.game.Net.Facts {
+		if fact.Initial {
+			setBit(state, i)
+		}
+	}
+	return state
+}
+
+func (e *Engine) Facts(state engine.State) []term.Term {
+	facts := slices.Clone(e.game.Net.Always)
+	for i := range ones(state) {
+		facts = append(facts, e.game.Net.Facts[i].Term)
+	}
+	slices.Sort(facts)
+	return facts
+}
+
+// State refuses what contradicts the analysis that the kernels rely on.
+func (e *Engine) State(facts []term.Term) (engine.State, error) {
+	net, state := e.game.Net, e.emptyState()
+	missing := map[term.Term]bool{}
+	for _, fact := range net.Always {
+		missing[fact] = true
+	}
+	for _, fact := range facts {
+		i, found := slices.BinarySearchFunc(net.Facts, fact, func(f circuit.Fact, t term.Term) int { return cmp.Compare(f.Term, t) })
+		if found {
+			setBit(state, i)
+		} else if _, always := missing[fact]; always {
+			missing[fact] = false
+		} else {
+			return nil, fmt.Errorf("%s is true in no state of this game", fact)
+		}
+	}
+	for _, fact := range net.Always {
+		if missing[fact] {
+			return nil, fmt.Errorf("%s is missing, but is true in every state of this game", fact)
+		}
+	}
+	for _, phase := range e.game.Phases {
+		if e.fits(state, phase) {
+			return state, nil
+		}
+	}
+	return nil, errors.New("these facts are true together in no state of this game")
+}
+
+func (e *Engine) fits(state engine.State, phase *propnet.Phase) bool {
+	for i, fact := range e.game.Net.Facts {
+		if hasBit(state, i) && !phase.Can(fact.Now) || !hasBit(state, i) && !phase.Can(fact.Now.Not()) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Engine) Term(role int, move engine.Move) term.Term {
+	return e.game.Net.Roles[role].Moves[move].Term
+}
+
+func (e *Engine) Move(role int, move term.Term) (engine.Move, bool) {
+	i, found := slices.BinarySearchFunc(e.game.Net.Roles[role].Moves, move, func(m circuit.Move, t term.Term) int { return cmp.Compare(m.Term, t) })
+	return engine.Move(i), found
+}

@@ -1,0 +1,244 @@
+package machine
+
+import (
+	"context"
+	"math/bits"
+	"time"
+
+	"throng/internal/engine"
+	"throng/reasoner/internal/kernel"
+	"throng/reasoner/internal/lanes"
+)
+
+// All lanes take the same phase's step together. A lane joins when the phase of
+// its own state comes round, and once its game is over it stands still. Scoring
+// and restarting cost as much for one lane as for all, so they wait until the
+// steps that the finished lanes have lost would have paid for them.
+
+// playouts is a batch's bookkeeping for one call of Playout or Sample.
+type playouts struct {
+	// inPhase[k] marks the lanes whose loaded state is in phase k.
+	inPhase []mask
+	// waiting lanes have a playout to start, and unscored ones have started one.
+	waiting, unscored mask
+	ages              ages
+	// left counts the playouts that each lane has yet to finish.
+	left   []int32
+	scores []int32
+	// faulty has a mask for each bit of engine.Fault.
+	faulty [8]mask
+	tally  engine.Tally
+	lines
+}
+
+func newPlayouts(lanes, roles, phases int) playouts {
+	return playouts{
+		inPhase: make([]mask, phases), left: make([]int32, lanes), scores: make([]int32, lanes*roles),
+		tally: engine.Tally{Goals: make([]int64, roles)},
+	}
+}
+
+// course is what one call asks for.
+type course struct {
+	*policy
+	repeat int
+	lines  bool
+	// If until is set, lanes restart up to then, and only the tally is kept.
+	until time.Time
+}
+
+func (b *batch) Playout(run engine.Run) engine.Tally {
+	c := course{policy: b.uniform, repeat: max(run.Repeat, 1), lines: run.Lines}
+	if run.Policy != nil {
+		c.policy = run.Policy.(*policy)
+	}
+	if run.Lines {
+		c.repeat = 1
+	}
+	return b.play(c)
+}
+
+func (b *batch) Sample(d time.Duration) engine.Tally {
+	return b.play(course{policy: b.uniform, until: time.Now().Add(d)})
+}
+
+func (b *batch) Score(lane, role int) int { return int(b.scores[role*b.Lanes()+lane]) }
+
+func (b *batch) Faults(lane int) (faults engine.Fault) {
+	for i := range b.faulty {
+		if hasBit(b.faulty[i][:], lane) {
+			faults |= 1 << i
+		}
+	}
+	return faults
+}
+
+// checkEvery is the number of instructions between looks at the clock and the context.
+const checkEvery = 1 << 18
+
+func (b *batch) play(c course) engine.Tally {
+	phase := b.begin(c)
+	running, restarting := b.plane(b.game.Running), c.repeat != 1
+	// lost counts the steps that finished lanes have stood still for.
+	lost, affordable := 0, (b.scoreWork.Instructions+b.restart.Instructions+harvestOverhead)*b.Lanes()/(c.stepCost+stepOverhead)
+	started, waiting, untilCheck := 0, b.loaded, 0
+	for ply := 0; started+waiting > 0; ply++ {
+		if untilCheck -= c.stepCost + stepOverhead; untilCheck < 0 {
+			if untilCheck = checkEvery; b.ctx.Err() != nil {
+				b.err = context.Cause(b.ctx)
+				break
+			}
+			restarting = restarting && (c.until.IsZero() || time.Now().Before(c.until))
+		}
+		if waiting > 0 {
+			joined := b.start(phase, ply)
+			started, waiting = started+joined, waiting-joined
+		}
+		if b.ages.mayBeDue(ply) {
+			b.stepAndCutOff(c.all[phase], ply)
+		} else {
+			c.all[phase].Run(b.memory)
+		}
+		moved := 0
+		for _, word := range running {
+			moved += bits.OnesCount64(word)
+		}
+		b.tally.Steps += int64(moved)
+		b.tally.Capacity += int64(b.Lanes())
+		if c.lines && moved > 0 {
+			b.record(c.choices[phase])
+		}
+		if phase++; phase == len(b.inPhase) {
+			phase = 0
+		}
+		lost += started - moved
+		if moved == 0 && started > 0 || restarting && lost > affordable && b.inPhase[phase] != (mask{}) {
+			waiting += b.harvest(c, restarting)
+			started, lost = moved, 0
+		}
+	}
+	for w, word := range b.plane(b.game.Unfinished) {
+		b.noteFault(engine.NoLegalMove, w, word)
+	}
+	return b.tally
+}
+
+// What the Go code round a step and round a harvest costs, in instructions of a kernel.
+const stepOverhead, harvestOverhead = 100, 400
+
+// begin resets the bookkeeping and returns the phase to start in.
+func (b *batch) begin(c course) (phase int) {
+	if len(b.memory) < c.planes*b.words {
+		larger := b.backend.NewMemory(c.planes)
+		copy(larger, b.memory)
+		b.memory = larger
+	}
+	clear(b.plane(b.game.Running))
+	clear(b.plane(b.game.Unfinished))
+	clear(b.scores)
+	clear(b.tally.Goals)
+	for lane := 0; c.repeat > 1 && lane < b.loaded; lane++ {
+		b.left[lane] = int32(c.repeat)
+	}
+	b.tally, b.faulty, b.scored = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
+	b.ages.reset()
+	b.lines.reset()
+	b.waiting, b.unscored = b.used, mask{}
+
+	// The last phase takes whatever is left, which includes the meaningless states of misused lanes.
+	rest := b.used
+	for k := range b.inPhase {
+		in := rest
+		if k < len(b.inPhase)-1 {
+			for _, fact := range b.game.Clock {
+				for w, word := range b.plane(b.game.State + lanes.Plane(fact)) {
+					if !hasBit(b.clocks[k], fact) {
+						word = ^word
+					}
+					in[w] &= word
+				}
+			}
+		}
+		for w := range rest {
+			rest[w] &^= in[w]
+		}
+		if b.inPhase[k] = in; in[0]&1 == 1 {
+			phase = k
+		}
+	}
+	return phase
+}
+
+// start begins a playout in the waiting lanes of this phase, and counts them.
+func (b *batch) start(phase, ply int) (count int) {
+	var joining mask
+	for w := range b.words {
+		joining[w] = b.waiting[w] & b.inPhase[phase][w]
+		b.waiting[w] &^= joining[w]
+		b.unscored[w] |= joining[w]
+		count += bits.OnesCount64(joining[w])
+	}
+	if count > 0 {
+		copy(b.plane(b.game.Starting), joining[:])
+		b.restart.Run(b.memory)
+		b.ages.add(ply, &joining)
+	}
+	return count
+}
+
+// stepAndCutOff takes a step in which the playouts of the greatest length end.
+func (b *batch) stepAndCutOff(step *lanes.Program, ply int) {
+	due := b.ages.takeDue(ply)
+	halting, unfinished := b.plane(b.game.Halting), b.plane(b.game.Unfinished)
+	for w, word := range unfinished {
+		b.noteFault(engine.NoLegalMove, w, word)
+		halting[w], unfinished[w] = due[w], 0
+	}
+	step.Run(b.memory)
+	for w, word := range unfinished {
+		b.noteFault(engine.CutOff, w, word&due[w])
+		halting[w], unfinished[w] = 0, word&^due[w]
+	}
+}
+
+func (b *batch) noteFault(kind engine.Fault, word int, lanes uint64) {
+	if lanes != 0 {
+		b.faulty[bits.TrailingZeros8(uint8(kind))][word] |= lanes
+		b.tally.Faults |= kind
+	}
+}
+
+// harvest scores the finished playouts, and counts the lanes that are to play again.
+func (b *batch) harvest(c course, restarting bool) (again int) {
+	b.scoreWork.Run(b.memory)
+	g, perLane := b.game, c.until.IsZero()
+	for w, running := range b.plane(g.Running) {
+		finished := b.unscored[w] &^ running
+		b.unscored[w] = running
+		b.tally.Playouts += int64(bits.OnesCount64(finished))
+		for i, kind := range kernel.FaultKinds {
+			b.noteFault(kind, w, b.memory[(int(g.GoalFaults)+i)*b.words+w]&finished)
+		}
+		for role := range g.Roles {
+			for i, worth := range g.Roles[role].Worth {
+				earned := b.memory[(int(g.Roles[role].Goal)+i)*b.words+w] & finished
+				b.tally.Goals[role] += int64(worth * bits.OnesCount64(earned))
+				for ; perLane && earned != 0; earned &= earned - 1 {
+					b.scores[(role*b.words+w)<<6|bits.TrailingZeros64(earned)] += int32(worth)
+				}
+			}
+		}
+		if !restarting {
+			continue
+		}
+		for rest := finished; perLane && rest != 0; rest &= rest - 1 {
+			lane := w<<6 | bits.TrailingZeros64(rest)
+			if b.left[lane]--; b.left[lane] == 0 {
+				finished &^= rest & -rest
+			}
+		}
+		b.waiting[w] |= finished
+		again += bits.OnesCount64(finished)
+	}
+	return again
+}
