@@ -19,7 +19,7 @@ var commandGroups = []struct {
 	{"Compete", []func(*app) *cobra.Command{
 		newServeCommand,
 
-		// newRegisterCommand,
+		newRegisterCommand,
 
 		newBridgeCommand,
 

@@ -1,0 +1,143 @@
+// Package register tries a player as a tournament server will, and reads back
+// what such a server has listed.
+package register
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sirupsen/logrus"
+
+	"throng/games"
+	"throng/player"
+	"throng/protocol"
+	"throng/protocol/manager"
+)
+
+const (
+	// probeTimeout is what Tiltyard allows for connecting.
+	probeTimeout = 2500 * time.Millisecond
+	probes       = 5
+
+	// The trial match has the shortest clocks that a manager can send, and its usual grace.
+	trialGame  = "tictactoe"
+	trialClock = time.Second
+	trialGrace = time.Second
+)
+
+// Address is where a tournament server is to reach a player.
+type Address struct {
+	Host string
+	Port int
+}
+
+// ParseAddress reads HOST:PORT, with or without http://.
+func ParseAddress(text string) (Address, error) {
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	address, err := url.Parse(text)
+	switch {
+	case err != nil || address.Hostname() == "":
+		return Address{}, errors.New("want an address such as player.example:9147")
+	case address.Scheme != "http":
+		return Address{}, errors.New("tournament servers speak only plain HTTP")
+	case address.User != nil || strings.Trim(address.Path, "/") != "" || address.RawQuery != "":
+		return Address{}, errors.New("tournament servers take only a host and a port")
+	}
+	port, err := strconv.Atoi(address.Port())
+	if err != nil || port < 1 || port > 65535 {
+		return Address{}, errors.New("state the port: without one, Tiltyard probes 80 and plays on 9147")
+	}
+	return Address{address.Hostname(), port}, nil
+}
+
+func (a Address) String() string { return net.JoinHostPort(a.Host, strconv.Itoa(a.Port)) }
+
+func (a Address) remote() protocol.Remote { return protocol.Remote("http://" + a.String()) }
+
+var sharedAddressSpace = netip.MustParsePrefix("100.64.0.0/10")
+
+// Private reports whether the host is plainly out of the internet's reach.
+func (a Address) Private() bool {
+	if ip, err := netip.ParseAddr(a.Host); err == nil {
+		return !ip.IsGlobalUnicast() || ip.IsPrivate() || sharedAddressSpace.Contains(ip)
+	}
+	return !strings.Contains(a.Host, ".") || strings.HasSuffix(a.Host, ".local")
+}
+
+var tiltyardName = regexp.MustCompile(`^[A-Za-z0-9_-]{2,49}$`)
+
+// ValidName reports whether Tiltyard takes a name.
+func ValidName(name string) bool { return tiltyardName.MatchString(name) }
+
+// Probe sends INFO several times, and returns the last reply and the median round trip.
+func Probe(ctx context.Context, address Address) (info protocol.Info, delay time.Duration, err error) {
+	var delays []time.Duration
+	for range probes {
+		limited, cancel := context.WithTimeout(ctx, probeTimeout)
+		sent := time.Now()
+		info, err = address.remote().Info(limited)
+		delays = append(delays, time.Since(sent))
+		cancel()
+		if err != nil {
+			return info, 0, fmt.Errorf("the probe failed: %w; is the player running, and the port open or forwarded?", err)
+		}
+	}
+	switch info.Status {
+	case "available":
+	case "busy":
+		err = errors.New("the player is in a match; try again when that is over")
+	default:
+		err = fmt.Errorf("the reply to INFO gives the status %q, and only \"available\" earns matches", info.Status)
+	}
+	slices.Sort(delays)
+	return info, delays[probes/2], err
+}
+
+// Trial is how a short match through the address went.
+type Trial struct {
+	Game   string `json:"game"`
+	Steps  int    `json:"steps"`
+	Errors int    `json:"errors"`
+	// Slowest is the longest that a move took, of a clock of Clock. Both are seconds.
+	Slowest float64 `json:"slowest_seconds"`
+	Clock   float64 `json:"play_clock"`
+}
+
+// Try plays the player against the random one.
+func Try(ctx context.Context, address Address, log logrus.FieldLogger) (Trial, error) {
+	rules, err := games.Load(ctx, trialGame)
+	if err != nil {
+		return Trial{}, err
+	}
+	history, err := manager.Play(ctx, manager.Config{
+		Rules: rules, StartClock: 2 * trialClock, PlayClock: trialClock, Grace: trialGrace, Log: log,
+		Seats: []manager.Seat{{Name: address.String(), Player: address.remote()}, {Name: "random", Player: player.Random(0), Untimed: true}},
+	})
+	if err != nil {
+		return Trial{}, err
+	}
+	trial := Trial{Game: trialGame, Steps: len(history.Steps) - 1, Clock: trialClock.Seconds()}
+	for number, step := range history.Steps {
+		if step.Errors[0] != "" {
+			trial.Errors++
+		}
+		if number > 0 {
+			trial.Slowest = max(trial.Slowest, step.Delays[0].Seconds())
+		}
+	}
+	if trial.Errors > 0 {
+		err = fmt.Errorf("%d of %d replies in the trial match were late, lost or illegal", trial.Errors, len(history.Steps))
+	}
+	return trial, err
+}
