@@ -13,7 +13,6 @@ import (
 
 	"throng/internal/bytesize"
 	"throng/protocol"
-	"throng/reasoner"
 )
 
 // The kinds of entrant.
@@ -40,6 +39,9 @@ type Entrant struct {
 	Backend        string
 }
 
+// backends lists those of every machine, since another one may play the match.
+var backends = []string{"avx512", "avx2", "neon", "portable", "prover"}
+
 var labelled = regexp.MustCompile(`^([^:=]*)=(.*)$`)
 
 // Parse reads [LABEL=]KIND[:SETTING=VALUE…] or [LABEL=]URL.
@@ -64,14 +66,6 @@ func ParseAll(texts []string) ([]Entrant, error) {
 		}
 	}
 	return entrants, nil
-}
-
-// String is the inverse of Parse.
-func (e Entrant) String() string {
-	if e.Label == e.Spec {
-		return e.Spec
-	}
-	return e.Label + "=" + e.Spec
 }
 
 func (e *Entrant) readSpec() (err error) {
@@ -111,8 +105,8 @@ func (e *Entrant) set(key, value string) (err error) {
 	case "memory":
 		e.Memory, err = bytesize.Parse(value)
 	case "backend":
-		if e.Backend = value; !slices.Contains(reasoner.Backends(), value) {
-			err = fmt.Errorf("this machine runs %s", strings.Join(reasoner.Backends(), ", "))
+		if e.Backend = value; !slices.Contains(backends, value) {
+			err = fmt.Errorf("want one of %s", strings.Join(backends, ", "))
 		}
 	default:
 		err = errors.New("unknown setting; there are threads, nodes, memory and backend")

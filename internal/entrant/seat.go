@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -15,6 +16,7 @@ import (
 	"throng/player"
 	"throng/protocol"
 	"throng/protocol/manager"
+	"throng/reasoner"
 )
 
 // Table is what the local players of one match have between them.
@@ -37,21 +39,20 @@ func (t Table) Share(ways int) Table {
 	return t
 }
 
-// Seats makes a player for each entrant. Those that search share the table's
-// threads and memory, and none thinks on another's time.
-func (t Table) Seats(entrants []Entrant) ([]manager.Seat, error) {
+func (t Table) shareAmong(entrants []Entrant) Table {
 	searchers := 0
 	for _, e := range entrants {
 		if e.searches() {
 			searchers++
 		}
 	}
-	t = t.Share(max(searchers, 1))
-	if t.Log == nil {
-		silent := logrus.New()
-		silent.SetOutput(io.Discard)
-		t.Log = silent
-	}
+	return t.Share(max(searchers, 1))
+}
+
+// Seats makes a player for each entrant. Those that search share the table's
+// threads and memory, and none thinks on another's time.
+func (t Table) Seats(entrants []Entrant) ([]manager.Seat, error) {
+	t = t.shareAmong(entrants)
 	seeds := rand.New(rand.NewPCG(t.Seed, 1))
 	seats := make([]manager.Seat, len(entrants))
 	for role, e := range entrants {
@@ -64,18 +65,28 @@ func (t Table) Seats(entrants []Entrant) ([]manager.Seat, error) {
 	return seats, nil
 }
 
-func (t Table) player(e Entrant, seed uint64) (protocol.Player, error) {
+func (t Table) options(e Entrant, seed uint64) player.Options {
 	options := player.Options{Threads: cmp.Or(e.Threads, t.Threads), Memory: cmp.Or(e.Memory, t.Memory), Nodes: e.Nodes,
-		Backend: cmp.Or(e.Backend, t.Backend), Seed: seed, Log: t.Log.WithField("player", e.Label)}
+		Backend: cmp.Or(e.Backend, t.Backend), Seed: seed}
 	if e.Untimed() {
-		// A budget is to give the same match on every machine, and threads race.
+		// A budget is to give the same match every time, and threads race.
 		options.Threads = cmp.Or(e.Threads, 1)
+	}
+	if t.Log != nil {
+		options.Log = t.Log.WithField("player", e.Label)
+	}
+	return options
+}
+
+func (t Table) player(e Entrant, seed uint64) (protocol.Player, error) {
+	if err := CheckBackend(e.Backend); err != nil {
+		return nil, err
 	}
 	switch e.Kind {
 	case MCTS:
-		return player.MCTS(options), nil
+		return player.MCTS(t.options(e, seed)), nil
 	case UCT:
-		return player.UCT(options), nil
+		return player.UCT(t.options(e, seed)), nil
 	case Random:
 		return player.Random(seed), nil
 	case Remote:
@@ -85,6 +96,14 @@ func (t Table) player(e Entrant, seed uint64) (protocol.Player, error) {
 		return nil, errors.New("a human cannot play here")
 	}
 	return t.Human, nil
+}
+
+// CheckBackend fails if a back end is named that this machine cannot run.
+func CheckBackend(name string) error {
+	if name != "" && !slices.Contains(reasoner.Backends(), name) {
+		return fmt.Errorf("the %s back end cannot run here; this machine runs %s", name, strings.Join(reasoner.Backends(), ", "))
+	}
+	return nil
 }
 
 // probeTimeout is the limit that ggp-base puts on INFO.
