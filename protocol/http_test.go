@@ -35,13 +35,20 @@ func serve(t *testing.T, player protocol.Player, options protocol.Options) strin
 	return listener.Addr().String()
 }
 
+// dial sends a request on a connection that stays open until the test ends.
 func dial(t *testing.T, address, request string) *net.TCPConn {
+	t.Helper()
+	conn := connect(t, address, request)
+	t.Cleanup(func() { conn.Close() })
+	return conn
+}
+
+func connect(t *testing.T, address, request string) *net.TCPConn {
 	t.Helper()
 	conn, err := net.Dial("tcp", address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { conn.Close() })
 	_ = conn.SetDeadline(time.Now().Add(time.Minute))
 	if _, err := io.WriteString(conn, request); err != nil {
 		t.Fatal(err)
@@ -70,7 +77,9 @@ func postHead(length int) string {
 
 func post(t *testing.T, address, message string) string {
 	t.Helper()
-	_, body := receive(t, dial(t, address, postHead(len(message))+message))
+	conn := connect(t, address, postHead(len(message))+message)
+	defer conn.Close()
+	_, body := receive(t, conn)
 	return body
 }
 

@@ -4,24 +4,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"throng/internal/atomicfile"
+	"throng/internal/entrant"
 	"throng/internal/mcts"
 	"throng/internal/record"
 	"throng/player"
 	"throng/protocol"
-	"throng/reasoner"
 )
 
 var (
@@ -131,12 +129,7 @@ var cores = runtime.GOMAXPROCS(0)
 func (a *app) searchMemory() int64 { return cmp.Or(memorySetting.get(a), mcts.DefaultMemory()) }
 
 // checkBackend fails now, and not in a match, if the back end that was named cannot run.
-func (a *app) checkBackend() error {
-	if name := a.backend(); name != "" && !slices.Contains(reasoner.Backends(), name) {
-		return fmt.Errorf("the %s back end cannot run here; this machine runs %s", name, strings.Join(reasoner.Backends(), ", "))
-	}
-	return nil
-}
+func (a *app) checkBackend() error { return entrant.CheckBackend(a.backend()) }
 
 // keepRecords saves each match in a folder when it ends.
 func (a *app) keepRecords(folder string) (protocol.Observer, error) {

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync/atomic"
+	"testing"
+
+	"throng/internal/playertest"
+	"throng/internal/tournament"
+	"throng/reasoner"
+)
+
+func TestTournament(t *testing.T) {
+	sheets := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(tempFile(t, "coins.kif", playertest.Sheet)))))
+	defer sheets.Close()
+	args := patiently("tournament", "--games", "tictactoe,"+sheets.URL+"/coins.kif", "--players", "best=mcts:nodes=100,random,random", "--seed", "1")
+	folder := t.TempDir()
+	got := runJSON[tournament.Results](t, append(args, "--out", folder)...)
+	if top := got.Games[0].Standings[0]; got.Matches != 12 || len(got.Standings) != 3 || top.Player != "best" || top.Matches != 4 {
+		t.Errorf("got %+v", got)
+	}
+	if again := runJSON[tournament.Results](t, append(args, "--out", t.TempDir(), "--parallel", "3")...); !reflect.DeepEqual(again, got) {
+		t.Errorf("in parallel the same seed gave %+v, not %+v", again, got)
+	}
+	run(t, append(args, "--out", folder)...).expect(t, exitSuccess, "after 12 of 12 matches", "random-2", "Elo", "coins.kif")
+	run(t, append(args, "--out", folder, "--seed", "2")...).expect(t, exitFailure, "differs in its seed")
+	if _, err := os.Stat(filepath.Join(folder, "standings.csv")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTournamentSPRT(t *testing.T) {
+	run(t, patiently("tournament", "--games", "tictactoe", "--players", "mcts:nodes=100,random", "--sprt-bounds", "0,200", "--seed", "1", "--out", t.TempDir())...).
+		expect(t, exitSuccess, "H1 accepted: mcts:nodes=100 leads random")
+}
+
+func TestTournamentResumesAfterAKill(t *testing.T) {
+	// The opponent holds the third match open until the tournament has been killed.
+	var turns atomic.Int32
+	reached, killed := make(chan struct{}), make(chan struct{})
+	opponent := &playertest.Player{OnPlay: func(context.Context, int) (reasoner.Term, error) {
+		if turns.Add(1) == 7 {
+			close(reached)
+			<-killed
+		}
+		return playertest.Heads, nil
+	}}
+	folder := t.TempDir()
+	args := patiently("tournament", "--games", tempFile(t, "coins.kif", playertest.Sheet), "--players", "random,"+servePlayer(t, opponent), "--rounds", "3", "--out", folder)
+	first := throngProcess(t, args...)
+	if err := first.Start(); err != nil {
+		t.Fatal(err)
+	}
+	<-reached
+	_ = first.Process.Kill()
+	_ = first.Wait()
+	close(killed)
+	before, err := os.ReadFile(tournament.RecordPath(folder, "r0001-g01-m02"))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	got := runJSON[tournament.Results](t, args...)
+	files, _ := os.ReadDir(filepath.Join(folder, "matches"))
+	after, _ := os.ReadFile(tournament.RecordPath(folder, "r0001-g01-m02"))
+	if got.Matches != 6 || len(files) != 6 || got.Standings[0].Matches != 6 || turns.Load() != 7+4*3 || string(before) != string(after) {
+		t.Errorf("%d files and %d turns for %+v", len(files), turns.Load(), got)
+	}
+}
+
+func TestTournamentRefuses(t *testing.T) {
+	for want, args := range map[string][]string{
+		"needs --games":        {"--players", "random"},
+		"at least two players": {"--games", "tictactoe", "--players", "random"},
+		"not a tournament":     {"--games", "tictactoe", "--players", "random,human"},
+		`labelled "a"`:         {"--games", "tictactoe", "--players", "a=random,a=uct"},
+		"listed twice":         {"--games", "tictactoe,tictactoe", "--players", "random,uct"},
+		"exactly two players":  {"--games", "tictactoe", "--players", "random,uct,mcts", "--sprt"},
+		"games of two roles":   {"--games", "eightpuzzle", "--players", "random,uct", "--sprt"},
+		"500000 rounds":        {"--games", "tictactoe", "--players", "random,uct", "--rounds", "999999"},
+	} {
+		run(t, append([]string{"tournament", "--out", t.TempDir()}, args...)...).expect(t, exitUsage, want)
+	}
+}
