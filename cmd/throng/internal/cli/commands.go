@@ -34,7 +34,7 @@ var commandGroups = []struct {
 
 		// newAnalyzeCommand,
 
-		// newSolveCommand,
+		newSolveCommand,
 
 		newConvertCommand,
 	}},
