@@ -128,9 +128,12 @@ func (s *Search) prepare(ctx context.Context) (ready bool) {
 func (s *Search) playRandomly(ctx context.Context) {
 	s.batch.Watch(ctx)
 	s.batch.Load(slices.Repeat([]engine.State{s.root}, s.batch.Lanes()))
-	tally := s.batch.Playout(engine.Run{Lines: true})
+	over, tally := s.batch.Terminal(0), s.batch.Playout(engine.Run{Lines: true})
 	for lane := 0; lane < s.batch.Lanes() && s.batch.Err() == nil; lane++ {
 		s.record.offer(playoutScore(s.batch, lane), s.batch.Line(lane, nil))
+	}
+	if over && s.record.found() {
+		s.record.limit(s.record.score())
 	}
 	s.nodes.Add(tally.Steps)
 }
