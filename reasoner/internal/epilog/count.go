@@ -15,8 +15,11 @@ const countRange = "range"
 // everything that might be counted.
 type count struct {
 	// outline stands in for the tally during the analysis:
-	// count(INPUTS,N) :- counted(INPUTS,ITEM) & range(N).
-	outline    *clause
+	// count(INPUTS,N) :- ~counted(INPUTS,ITEM) & range(N). The ~ passes the
+	// inputs on without narrowing them, since a count may be 0.
+	outline *clause
+	// listing is the outline with just counted(INPUTS,ITEM), which gives the candidates.
+	listing    *clause
 	candidates [][]*infix.Term
 	// total is the end of the tally, which replaces the outline's body.
 	total literal
@@ -28,20 +31,20 @@ func (b *body) count(t *infix.Term) {
 	_, item := b.bound.split(template)
 	counted := b.auxiliary("counted", t.Pos, inputs, item, query)
 	result, n := b.newRelation("count", len(inputs)), fresh("n")
-	outline := b.define(result.of(t.Pos, with(inputs, n)...), counted, b.newTable(countRange, t.Pos).of(t.Pos, n))
-	b.counts = append(b.counts, &count{outline: outline})
+	outline := b.define(result.of(t.Pos, with(inputs, n)...), not(counted), b.newTable(countRange, t.Pos).of(t.Pos, n))
+	b.counts = append(b.counts, &count{outline: outline, listing: &clause{head: outline.head, body: []literal{counted}}})
 	b.add(result.of(t.Pos, with(inputs, t.Args[2])...))
 }
 
 // growCounts lists the candidates afresh, and reports whether any count can now go higher.
 func (a *analysis) growCounts() (grew bool) {
 	for _, c := range a.counts {
-		counted := c.outline.body[0]
+		counted := c.listing.body[0]
 		a.pos = counted.pos
 		var columns [][]*infix.Term
 		total := 1
 		for _, v := range counted.args[counted.given:] {
-			values := a.terms(binding{call: call{c.outline, 1}, variable: v.Name})
+			values := a.terms(binding{call: call{c.listing, 1}, variable: v.Name})
 			columns, total = append(columns, values), min(total*len(values), maxCounted+1)
 		}
 		if total > maxCounted {
@@ -59,7 +62,7 @@ func (a *analysis) growCounts() (grew bool) {
 }
 
 func (a *analysis) writeCount(c *count) {
-	counted := c.outline.body[0]
+	counted := c.listing.body[0]
 	pos, inputs, item := counted.pos, counted.args[:counted.given], counted.args[counted.given:]
 	tally, candidate, plusOne := a.newRelation("tally", 0), a.newRelation("candidate", 0), a.newRelation("plus_one", 0)
 	for i, args := range c.candidates {
