@@ -12,6 +12,14 @@ func NewDirect(player Player, options Options) Direct { return Direct{newServer(
 
 func (d Direct) Answer(text string) string { return d.server.answer(text, time.Now()) }
 
+// Stall pretends that the process was kept from running, and then ran freely for a while.
+func (d Direct) Stall(stall, since time.Duration) {
+	d.server.stalls.note(stall)
+	for range since / stallInterval {
+		d.server.stalls.note(0)
+	}
+}
+
 func (d Direct) Close() error { return d.server.close(context.Background()) }
 
 const (

@@ -38,6 +38,9 @@ const (
 // move sent for it.
 func Serve(ctx context.Context, listener net.Listener, player Player, options Options) error {
 	s := newServer(player, options)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go s.stalls.run(ctx)
 	web := &http.Server{
 		Handler:           newHandler(s),
 		ReadHeaderTimeout: headerTimeout,

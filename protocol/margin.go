@@ -34,9 +34,12 @@ type limits struct {
 	clock time.Time
 }
 
-// limits always leaves a tenth of the clock for thinking.
-func (m margin) limits(arrived time.Time, clock time.Duration) limits {
-	thinking := max(clock-m.base(clock)-m.learnt, clock/10)
-	slack := min(m.base(clock), clock-thinking) / 3
+// limits allows for three stalls: while the request comes in, while the player
+// finishes, and while the reply goes out. It always leaves a tenth of the clock
+// for thinking.
+func (m margin) limits(arrived time.Time, clock, stall time.Duration) limits {
+	stall = min(stall, clock/6)
+	thinking := max(clock-m.base(clock)-m.learnt-3*stall, clock/10)
+	slack := min(m.base(clock)/3+stall, (clock-thinking)/3)
 	return limits{arrived.Add(thinking), arrived.Add(thinking + slack), arrived.Add(clock)}
 }

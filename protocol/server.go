@@ -42,6 +42,7 @@ type server struct {
 	Options
 	player  Player
 	metrics *metrics
+	stalls  stallMeter
 	// sessions counts matches whose player or observer has work left.
 	sessions sync.WaitGroup
 

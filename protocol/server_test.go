@@ -241,6 +241,22 @@ func TestMargins(t *testing.T) {
 	}
 }
 
+func TestABusyMachineWidensTheMarginForAWhile(t *testing.T) {
+	for _, c := range []struct{ stall, since, want time.Duration }{
+		{50 * time.Millisecond, 0, 650 * time.Millisecond},
+		{time.Hour, 0, 300 * time.Millisecond},
+		{time.Hour, 5 * time.Minute, 800 * time.Millisecond},
+	} {
+		inBubble(t, &playertest.Player{OnPlay: playertest.ThinkFully}, protocol.Options{}, func(m caller) {
+			m.expect(start("m", 1, 1), "ready")
+			m.Stall(c.stall, c.since)
+			if took := m.expect("(PLAY m NIL)", heads).Round(time.Millisecond); took != c.want {
+				m.Errorf("%v after a stall of %v: thought for %v, want %v", c.since, c.stall, took, c.want)
+			}
+		})
+	}
+}
+
 func TestMessagesWhileThinking(t *testing.T) {
 	player := &playertest.Player{OnPlay: playertest.ThinkFully}
 	inBubble(t, player, protocol.Options{}, func(m caller) {

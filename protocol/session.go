@@ -64,7 +64,7 @@ func newSession(server *server, setup Setup, start message, arrived time.Time) *
 		silence:  silence{playClock: setup.PlayClock, firstTurn: arrived.Add(setup.StartClock + longestGrace)},
 		log:      server.Log.WithField("match", fmt.Sprintf("%.80s", setup.ID)),
 		finished: make(chan struct{}), intake: make(chan struct{}, 1),
-		startLimits: server.margin.limits(arrived, setup.StartClock),
+		startLimits: server.margin.limits(arrived, setup.StartClock, server.stalls.worst()),
 	}
 	if setup.ID == unnamedMatch {
 		s.patience = unnamedPatience

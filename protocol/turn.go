@@ -92,7 +92,7 @@ func (s *session) takeIn(m message, arrived time.Time) (*turn, error) {
 	defer s.mu.Unlock()
 	s.hurry()
 	s.turn, s.sent = s.turn+1, ""
-	t.number, t.limits = s.turn, s.margin.limits(arrived, s.PlayClock)
+	t.number, t.limits = s.turn, s.margin.limits(arrived, s.PlayClock, s.server.stalls.worst())
 	ctx, hurry := context.WithDeadline(s.life, t.limits.player)
 	s.hurry = hurry
 	t.chosen = serial.Call(&s.thinking, func() (reasoner.Term, error) {
