@@ -75,4 +75,17 @@ parallel: 1
 
 # --- The web page ---
 
+# Whether serve also serves a page on which its matches can be watched.
+web: false
+
+# The address of the page, for web and for serve. 0.0.0.0 is all of this machine's.
+web-host: 127.0.0.1
+
+# The port of the page. 0 takes a free one.
+web-port: 9148
+
+# A token that every visitor needs. If it is empty, none is needed on loopback,
+# and beyond it a new one is made at each start.
+web-token: ""
+
 # --- Tournaments on several machines ---

@@ -26,8 +26,8 @@ type Layout struct {
 	Rows    []string `json:"rows"`    // labels, from the top
 	Columns []string `json:"columns"` // labels, from the left
 	Boards  int      `json:"boards"`
-	Across  int      `json:"across"` // boards side by side
-	Void    []int    `json:"void"`   // squares that are not part of the board
+	Across  int      `json:"across"`         // boards side by side
+	Void    []int    `json:"void,omitempty"` // squares that are not part of the board
 	// With hexagons, each row is shifted half a square right (Lean +1) or left
 	// (-1) of the one above, and the role Upright joins top and bottom.
 	Lean    int `json:"lean"`

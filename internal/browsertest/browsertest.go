@@ -9,6 +9,7 @@ package browsertest
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -62,14 +63,15 @@ func (b *Browser) Open(t testing.TB, url string) *Tab {
 	tab := &Tab{t: t, ctx: ctx}
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
-	var faults []string
 	listening.Go(func() {
 		for message, err := range messages {
 			if err != nil || message.Text == farewell {
 				return
 			}
 			if message.Type == chromedp.ConsoleError || message.IsException() {
-				faults = append(faults, message.String()+" ("+message.URL+")")
+				tab.mu.Lock()
+				tab.errors = append(tab.errors, message.String()+" ("+message.URL+")")
+				tab.mu.Unlock()
 			}
 		}
 	})
@@ -82,10 +84,8 @@ func (b *Browser) Open(t testing.TB, url string) *Tab {
 			closeTab()
 		}
 		listening.Wait()
-		for _, fault := range faults {
-			if !tab.expects(fault) {
-				t.Errorf("browser console: %s", fault)
-			}
+		for _, fault := range tab.faults() {
+			t.Errorf("browser console: %s", fault)
 		}
 	})
 	tab.Go(url)
@@ -95,11 +95,11 @@ func (b *Browser) Open(t testing.TB, url string) *Tab {
 // Expect lets pass the console errors that contain this text.
 func (tab *Tab) Expect(text string) { tab.expected = append(tab.expected, text) }
 
-func (tab *Tab) expects(fault string) bool {
-	for _, text := range tab.expected {
-		if strings.Contains(fault, text) {
-			return true
-		}
-	}
-	return false
+// faults returns the console errors so far that were not expected.
+func (tab *Tab) faults() []string {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(tab.errors), func(message string) bool {
+		return slices.ContainsFunc(tab.expected, func(text string) bool { return strings.Contains(message, text) })
+	})
 }

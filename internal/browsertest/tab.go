@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,6 +16,9 @@ type Tab struct {
 	t        testing.TB
 	ctx      context.Context
 	expected []string
+
+	mu     sync.Mutex
+	errors []string
 }
 
 // Do runs any chromedp steps.
@@ -51,7 +55,7 @@ func (tab *Tab) Go(url string) {
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
 	for start := time.Now(); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(25 * time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > patience || len(tab.faults()) > 0 {
 			tab.t.Fatalf("never true: %s\nthe page reads:\n%.3000s", expression, Eval[string](tab, "document.body.innerText"))
 		}
 	}

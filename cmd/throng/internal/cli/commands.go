@@ -8,9 +8,9 @@ var commandGroups = []struct {
 	commands []func(*app) *cobra.Command
 }{
 	{"Play", []func(*app) *cobra.Command{
-		// newPlayCommand,
+		newPlayCommand,
 
-		// newWebCommand,
+		newWebCommand,
 
 		newMatchCommand,
 

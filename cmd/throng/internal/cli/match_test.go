@@ -107,7 +107,7 @@ func TestMatchRefuses(t *testing.T) {
 func TestReplay(t *testing.T) {
 	const ours, theirs = "../../../../internal/record/testdata/v1.json", "../../../../internal/record/testdata/ggp-base.json"
 	run(t, "replay", ours).expect(t, exitSuccess, "a as Left", "Right was late at the start", "3. Left: (Pick Heads)", "(Step 3)")
-	run(t, "replay", theirs).expect(t, exitSuccess, "1. role1: (mark 3 3)", "(cell 3 3 x)")
+	run(t, "replay", theirs).expect(t, exitSuccess, "1. role1: (mark 3 3)", "3  . . x")
 	run(t, "replay", theirs, "--game", "tictactoe").expect(t, exitSuccess, "1. x: (mark 3 3)")
 	if got := runJSON[struct{ State []string }](t, "replay", ours, "--step", "2"); !slices.Equal(got.State, []string{"(Step 2)", "Same"}) {
 		t.Errorf("step 2 is %v", got.State)

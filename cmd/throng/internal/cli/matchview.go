@@ -56,9 +56,10 @@ func spell(rules *reasoner.Rules, terms []reasoner.Term) []string {
 // matchView prints a match for people as it grows.
 type matchView struct {
 	*app
-	// showStates prints the position after every move.
+	// showStates prints the facts that a board does not show, after every move.
 	showStates bool
 	shown      int
+	board      *matchBoard
 }
 
 // show prints the steps that are new, and the result once there is one.
@@ -106,8 +107,24 @@ func (v *matchView) showStep(h protocol.History, number int) {
 }
 
 func (v *matchView) showPosition(h protocol.History, number int) {
-	if v.showStates {
-		v.printf("%s\n", wrap(spell(h.Rules, h.Steps[number].Facts), "     "))
+	if v.json {
+		return
+	}
+	if v.board == nil {
+		v.board = newMatchBoard(h)
+	}
+	facts := h.Steps[number].Facts
+	if v.board.layout != nil {
+		var drawing string
+		drawing, facts = v.board.layout.Text(facts, v.board.legal(facts))
+		v.printf("\n")
+		for line := range strings.Lines(drawing) {
+			v.printf("%s\n", strings.TrimRight("     "+line, " \n"))
+		}
+		v.printf("\n")
+	}
+	if v.showStates && len(facts) > 0 {
+		v.printf("%s\n", wrap(spell(h.Rules, facts), "     "))
 	}
 }
 

@@ -71,6 +71,9 @@ unless --host says otherwise.`,
 	marginSetting.flag(cmd)
 	ponderSetting.flag(cmd)
 	recordsSetting.flag(cmd)
+	webSetting.flag(cmd)
+	webHostSetting.flag(cmd)
+	webPortSetting.flag(cmd)
 	return cmd
 }
 
@@ -85,6 +88,15 @@ func (a *app) serve(ctx context.Context) error {
 			return err
 		}
 		observers = append(observers, keep)
+	}
+	addresses := map[string]string{}
+	if webSetting.get(a) {
+		show, address, stop, err := a.showMatches(ctx)
+		if err != nil {
+			return err
+		}
+		defer stop()
+		observers, addresses["url"] = append(observers, show), address
 	}
 	options := protocol.Options{
 		Name: nameSetting.get(a), Matches: maxMatchesSetting.get(a), Margin: marginSetting.get(a), Allow: allowSetting.get(a), Log: a.log,
@@ -115,7 +127,8 @@ func (a *app) serve(ctx context.Context) error {
 
 	a.log.WithField("address", listener.Addr().String()).WithField("name", options.Name).Info("listening")
 	if a.json {
-		if err := a.printJSON(map[string]string{"address": listener.Addr().String()}); err != nil {
+		addresses["address"] = listener.Addr().String()
+		if err := a.printJSON(addresses); err != nil {
 			return errors.Join(err, listener.Close())
 		}
 	}

@@ -1,0 +1,60 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"throng/reasoner"
+)
+
+// checkTime is how long a saved sheet is played in search of faults.
+const checkTime = time.Second
+
+type fault struct {
+	Error   bool   `json:"error"`
+	Message string `json:"message"`
+	// Line is 0 for a fault that has no place in the user's text.
+	Line   int        `json:"line"`
+	Column int        `json:"column"`
+	ByPlay bool       `json:"byPlay"`
+	Moves  [][]string `json:"moves"`
+}
+
+type checkReply struct {
+	Faults []fault `json:"faults"`
+}
+
+func (s *Server) check(ctx context.Context, request positionRequest) (checkReply, error) {
+	g, err := s.shelf.take(request.Game)
+	if err != nil {
+		return checkReply{}, err
+	}
+	defer g.release()
+	ctx, cancel := context.WithTimeout(ctx, rulesTime)
+	defer cancel()
+	return checkReply{g.sheet.faults(ctx, reasoner.CheckOptions{Duration: checkTime, Memory: gameMemory})}, nil
+}
+
+// faults checks the sheet, and places what it finds in the user's part of it.
+func (s sheet) faults(ctx context.Context, options reasoner.CheckOptions) []fault {
+	faults := []fault{}
+	for _, f := range reasoner.Check(ctx, "rules", s.whole(), options).Faults {
+		found := fault{f.Severity == reasoner.SeverityError, f.Message, max(f.Line-strings.Count(s.hidden, "\n"), 0), f.Column, f.Moves != nil, list(f.Moves)}
+		if found.Line > 0 || found.Error || s.hidden == "" {
+			faults = append(faults, found)
+		}
+	}
+	return faults
+}
+
+// refuse returns all the faults of a text that has an error, and otherwise err.
+func (s sheet) refuse(ctx context.Context, err error) error {
+	faults := s.faults(ctx, reasoner.CheckOptions{TextOnly: true})
+	if i := slices.IndexFunc(faults, func(f fault) bool { return f.Error }); i >= 0 {
+		return &refusal{Message: fmt.Sprintf("Line %d: %s", faults[i].Line, faults[i].Message), Faults: faults}
+	}
+	return err
+}

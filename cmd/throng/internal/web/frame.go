@@ -1,0 +1,101 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"throng/internal/board"
+	"throng/reasoner"
+)
+
+// position is what the rules say of one state. Legal is empty for each role if Goals is set.
+type position struct {
+	facts []reasoner.Term
+	legal [][]reasoner.Term
+	goals []int
+}
+
+// frame is a position as the page draws it, with the joint move that led to it.
+type frame struct {
+	Facts  []reasoner.Term `json:"facts"`
+	Data   []string        `json:"data"`
+	Rest   []string        `json:"rest"`
+	Pieces []board.Piece   `json:"pieces"`
+	Legal  [][]move        `json:"legal"`
+	Movers []int           `json:"movers"`
+	Goals  []int           `json:"goals"`
+	Last   []move          `json:"last"`
+	Moved  []int           `json:"moved"`
+}
+
+type move struct {
+	Term reasoner.Term `json:"term"`
+	Text string        `json:"text"`
+	Path []int         `json:"path"`
+}
+
+// film turns positions into frames.
+type film struct {
+	layout *board.Layout // nil for a game without a board
+	format func(reasoner.Term) string
+	frames []frame
+}
+
+func (f *film) add(last []reasoner.Term, p position) {
+	next := frame{Facts: list(p.facts), Data: formatAll(f.format, p.facts), Goals: list(p.goals), Movers: movers(p.legal),
+		Pieces: []board.Piece{}, Legal: [][]move{}, Last: []move{}, Moved: []int{}}
+	next.Rest = next.Data
+	if f.layout != nil {
+		pieces, rest := f.layout.Read(p.facts)
+		next.Pieces, next.Rest = list(pieces), formatAll(f.format, rest)
+	}
+	for _, legal := range p.legal {
+		next.Legal = append(next.Legal, f.moves(legal, next.Pieces))
+	}
+	if last != nil {
+		before := f.frames[len(f.frames)-1]
+		next.Last, next.Moved = f.moves(last, before.Pieces), before.Movers
+	}
+	f.frames = append(f.frames, next)
+}
+
+func (f *film) moves(terms []reasoner.Term, pieces []board.Piece) []move {
+	moves := make([]move, len(terms))
+	for i, t := range terms {
+		moves[i] = move{t, f.format(t), []int{}}
+		if f.layout != nil {
+			moves[i].Path = list(f.layout.Path(t, pieces))
+		}
+	}
+	return moves
+}
+
+// movers lists the roles that have something to do. A role whose only move is
+// a bare name is just waiting, unless all are.
+func movers(legal [][]reasoner.Term) []int {
+	var active, able []int
+	for role, moves := range legal {
+		if len(moves) > 0 {
+			able = append(able, role)
+		}
+		if len(moves) > 1 || slices.ContainsFunc(moves, func(t reasoner.Term) bool { return strings.HasPrefix(string(t), "(") }) {
+			active = append(active, role)
+		}
+	}
+	if active == nil {
+		return list(able)
+	}
+	return active
+}
+
+// only treats a joint move as each role's one legal move.
+func only(joint []reasoner.Term) [][]reasoner.Term { return slices.Collect(slices.Chunk(joint, 1)) }
+
+// describe writes a joint move without the waiting roles' parts.
+func describe(format func(reasoner.Term) string, joint []reasoner.Term) string {
+	var parts []string
+	for _, role := range movers(only(joint)) {
+		parts = append(parts, format(joint[role]))
+	}
+	return strings.Join(parts, " + ")
+}

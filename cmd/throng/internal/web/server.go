@@ -1,0 +1,106 @@
+// Package web serves the page on which games are played, watched and written.
+//
+// The server keeps no positions. A tab names its rules and brings its position
+// with every call, so tabs cannot disturb each other, and closing one ends its
+// work. The routes under /api are the page's own and may change with it.
+package web
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/julienschmidt/httprouter"
+	"github.com/sirupsen/logrus"
+
+	"throng/games"
+)
+
+//go:embed static
+var static embed.FS
+
+// Options configures a Server.
+type Options struct {
+	// Host is the name or address that it listens on.
+	Host string
+	// Token, if set, is required of every visitor.
+	Token string
+	// WatchOnly turns off compiling and searching, which would take time from a
+	// player in the same process.
+	WatchOnly bool
+	// Threads is the number that one search uses.
+	Threads int
+	Log     logrus.FieldLogger
+}
+
+// Server is the page and what it calls.
+type Server struct {
+	Options
+	shelf shelf
+	live  live
+	// working holds a slot for each call in progress.
+	working chan struct{}
+}
+
+// New returns a server that is not yet listening.
+func New(options Options) *Server {
+	return &Server{Options: options, working: make(chan struct{}, mostCalls)}
+}
+
+// Serve answers until the context ends.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	defer s.shelf.clear()
+	server := &http.Server{
+		Handler:           s.handler(),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+	}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (s *Server) handler() http.Handler {
+	router := httprouter.New()
+	router.POST("/api/home", route(s, s.home))
+	router.POST("/api/load", route(s, s.load))
+	router.POST("/api/line", route(s, s.line))
+	router.POST("/api/record", route(s, s.record))
+	router.POST("/api/standings", route(s, s.standings))
+	router.POST("/api/live", route(s, s.live.list))
+	router.POST("/api/follow", route(s, s.live.follow))
+	if !s.WatchOnly {
+		router.POST("/api/think", route(s, s.think))
+		router.POST("/api/solve", route(s, s.solve))
+		router.POST("/api/check", route(s, s.check))
+		router.POST("/api/compare", route(s, s.compare))
+	}
+	files, _ := fs.Sub(static, "static") // the folder is embedded
+	router.NotFound = http.FileServerFS(files)
+	return s.guard(router)
+}
+
+type listedGame struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+}
+
+type homeReply struct {
+	Games     []listedGame `json:"games"`
+	WatchOnly bool         `json:"watchOnly"`
+}
+
+func (s *Server) home(context.Context, struct{}) (homeReply, error) {
+	reply := homeReply{WatchOnly: s.WatchOnly}
+	for _, name := range games.Names() {
+		reply.Games = append(reply.Games, listedGame{name, games.Summary(name)})
+	}
+	return reply, nil
+}

@@ -1,0 +1,135 @@
+// Building and finding elements. Text only ever enters the page as text nodes.
+
+/** @typedef {Record<string, string | number | boolean | (() => void) | undefined>} Attributes */
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes "onclick" and the like take functions
+ * @param {Child[]} children
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+  }
+  put(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function put(parent, ...children) {
+  parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Finds a button, input or select, for its value, checked or disabled.
+ * @param {string} id
+ */
+export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @param {string[]} heads
+ * @param {Child[][]} rows
+ */
+export function table(heads, rows) {
+  const head = html("thead", {}, html("tr", {}, ...heads.map((text) => html("th", {}, text))));
+  const body = html("tbody", {}, ...rows.map((row) => html("tr", {}, ...row.map((cell) => html("td", {}, cell)))));
+  return html("div", { class: "scroll" }, html("table", {}, head, body));
+}
+
+/**
+ * Binds keys until the signal ends. Typing in a field is left alone.
+ * @param {Record<string, () => void>} actions by KeyboardEvent.key, in lower case
+ * @param {AbortSignal} signal
+ */
+export function shortcuts(actions, signal) {
+  const press = (/** @type {KeyboardEvent} */ event) => {
+    const typing = event.target instanceof Element && event.target.closest(".cm-editor, select");
+    const action = actions[event.key.toLowerCase()];
+    if (!action || typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  };
+  document.addEventListener("keydown", press, { signal });
+}
+
+let toastTimer = 0;
+
+/** @param {string} message */
+export function toast(message) {
+  const box = byId("toast");
+  box.textContent = message;
+  box.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = window.setTimeout(() => (box.hidden = true), 3000 + 40 * message.length);
+}
+
+/**
+ * Tells the user of a failure, unless it is only work that they called off.
+ * @param {unknown} error
+ */
+export function report(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  if (error instanceof TypeError) console.error(error);
+  toast(error instanceof Error ? error.message : String(error));
+}
+
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal
+ */
+export async function pause(milliseconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  signal.throwIfAborted();
+}
+
+/** Runs one job at a time: starting another, or leaving the view, calls off the last. */
+export class Job {
+  #current = new AbortController();
+  #view;
+
+  /** @param {AbortSignal} view */
+  constructor(view) {
+    this.#view = view;
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<void>} work */
+  start(work) {
+    this.stop();
+    this.#current = new AbortController();
+    work(AbortSignal.any([this.#view, this.#current.signal])).catch(report);
+  }
+
+  stop() {
+    this.#current.abort();
+  }
+}

@@ -1,0 +1,38 @@
+// The evaluation over a match.
+
+import { html, put, svg } from "./dom.js";
+import { points } from "./geometry.js";
+import { roleColour, roleTag } from "./pieces.js";
+
+const [width, height] = [340, 84];
+
+/**
+ * @param {HTMLElement} parent
+ * @param {(number[] | undefined)[]} values each role's expected goal, by step
+ * @param {string[]} roles
+ * @param {number} at
+ * @param {(step: number) => void} onPick
+ */
+export function showPlot(parent, values, roles, at, onPick) {
+  const steps = Math.max(values.length - 1, 10);
+  const x = (/** @type {number} */ step) => 4 + (step / steps) * (width - 8);
+  const lines = roles.map((_, role) => {
+    const line = values.flatMap((goals, step) => (goals?.length ? [{ x: x(step), y: 4 + (1 - goals[role] / 100) * (height - 8) }] : []));
+    const dots = line.length > 40 ? [] : line.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 2.2 }));
+    return svg("g", { class: `curve ${roleColour(roles, role)}` }, svg("polyline", { points: points(line) }), ...dots);
+  });
+  const plot = svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Each role's expected goal, from 0 to 100, by move" },
+    svg("line", { class: "even", x2: width, y1: height / 2, y2: height / 2 }),
+    svg("line", { class: "now", x1: x(at), x2: x(at), y2: height }),
+    ...lines,
+  );
+  // Not "click": a live plot is replaced between press and release.
+  plot.addEventListener("pointerdown", (event) => {
+    const box = plot.getBoundingClientRect();
+    onPick(Math.round(((event.clientX - box.left) / box.width) * steps));
+  });
+  const now = values.slice(0, at + 1).findLast((goals) => goals?.length);
+  put(parent, plot, html("div", { class: "legend" }, ...roles.map((_, role) => html("span", {}, roleTag(roles, role), html("b", {}, now?.[role].toFixed(0) ?? "–")))));
+}

@@ -1,0 +1,81 @@
+// What the server sends. Arrays by role are in role order. A term is canonical
+// KIF, for sending back; a text is the same in the author's notation.
+
+/**
+ * @typedef {object} Layout
+ * @property {"marks" | "chequers" | "drops" | "flips" | "tiles" | "hexagons"} style
+ * @property {string[]} rows
+ * @property {string[]} columns
+ * @property {number} boards
+ * @property {number} across
+ * @property {number[]} [void]
+ * @property {number} lean
+ * @property {number} upright
+ */
+
+/** @typedef {{square: number, name: string, owner: number}} Piece */
+
+/** @typedef {{term: string, text: string, path: number[]}} Move */
+
+/**
+ * @typedef {object} GameInfo
+ * @property {string} id
+ * @property {string} text
+ * @property {string[]} roles
+ * @property {Layout | null} layout
+ * @property {Piece[]} sample
+ */
+
+/** @typedef {{name?: string, text?: string, exercise?: boolean, strict?: boolean}} Sheet */
+
+/**
+ * One position, with the joint move that led to it.
+ * @typedef {object} Frame
+ * @property {string[]} facts terms
+ * @property {string[]} data the facts as texts
+ * @property {string[]} rest texts of the facts that the board does not show
+ * @property {Piece[]} pieces
+ * @property {Move[][]} legal
+ * @property {number[]} movers roles that have something to do
+ * @property {number[]} goals empty until the game is over
+ * @property {Move[]} last
+ * @property {number[]} moved roles that did something in the last move
+ */
+
+/**
+ * @typedef {object} Fault
+ * @property {boolean} error otherwise a warning
+ * @property {string} message
+ * @property {number} line 0 if it has no place in the text
+ * @property {number} column
+ * @property {boolean} byPlay
+ * @property {string[][]} moves that show a fault found by play
+ */
+
+/**
+ * @typedef {object} Insight
+ * @property {number} role
+ * @property {{term: string, text: string, visits: number, value: number, proven: boolean}[]} moves
+ * @property {number[]} values
+ * @property {boolean} proven
+ * @property {string[]} line
+ * @property {number} rate playouts per second
+ * @property {string} backend
+ */
+
+/** @typedef {"won" | "tied" | "lost"} Outcome */
+
+/**
+ * @typedef {object} Solution
+ * @property {boolean} solved
+ * @property {number} states
+ * @property {Outcome[]} outcomes
+ * @property {{term: string, outcome: Outcome}[][]} moves
+ * @property {{positions: number, win: number, loss: number, tie: number}[]} plies
+ * @property {boolean} counted whether plies count wins, losses and ties
+ * @property {boolean} fromStart whether ply 0 is the initial state
+ */
+
+/** @typedef {{games: {name: string, summary: string}[], watchOnly: boolean}} Home */
+
+export {};

@@ -1,0 +1,43 @@
+package web
+
+import (
+	"throng/internal/insight"
+	"throng/reasoner"
+)
+
+// How much of a search is shown.
+const (
+	mostCandidates = 200
+	longestLine    = 12
+)
+
+// thought is a search's snapshot as the page shows it.
+type thought struct {
+	Role    int         `json:"role"`
+	Moves   []candidate `json:"moves"`
+	Values  []float64   `json:"values"`
+	Proven  bool        `json:"proven"`
+	Line    []string    `json:"line"`
+	Rate    float64     `json:"rate"`
+	Backend string      `json:"backend"`
+}
+
+type candidate struct {
+	Term   reasoner.Term `json:"term"`
+	Text   string        `json:"text"`
+	Visits int64         `json:"visits"`
+	Value  float64       `json:"value"`
+	Proven bool          `json:"proven"`
+}
+
+func newThought(rules *reasoner.Rules, seen insight.Snapshot) thought {
+	t := thought{Role: seen.Role, Moves: []candidate{}, Values: list(seen.Values), Proven: seen.Proven,
+		Line: []string{}, Rate: seen.PlayoutsPerSecond(), Backend: seen.Backend}
+	for _, c := range seen.Moves[:min(len(seen.Moves), mostCandidates)] {
+		t.Moves = append(t.Moves, candidate{c.Move, rules.Format(c.Move), c.Visits, c.Value, c.Proven})
+	}
+	for _, joint := range seen.Line[:min(len(seen.Line), longestLine)] {
+		t.Line = append(t.Line, describe(rules.Format, joint))
+	}
+	return t
+}

@@ -1,0 +1,83 @@
+package board
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"throng/internal/term"
+	"throng/protocol"
+	"throng/reasoner"
+)
+
+// How much play a board is inferred from. Only slow games meet the time limit.
+const (
+	samplePlayouts = 20
+	sampleSteps    = 600
+	playoutSteps   = 200
+	sampleTime     = 3 * time.Second
+)
+
+// Sample plays a game at random, the same way each time, to see what its moves
+// do. If the context ends or the rules fail, it returns what it has.
+func Sample(ctx context.Context, game *reasoner.Game) Evidence {
+	ctx, cancel := context.WithTimeout(ctx, sampleTime)
+	defer cancel()
+	evidence := Evidence{Roles: game.Roles(), Sentences: groundSentences(game.Rules())}
+	random := rand.New(rand.NewPCG(1, 1))
+	for steps := 0; steps < sampleSteps && len(evidence.Playouts) < samplePlayouts && ctx.Err() == nil; {
+		played := samplePlayout(ctx, game, random)
+		evidence.Playouts = append(evidence.Playouts, played)
+		steps += len(played.Steps)
+	}
+	return evidence
+}
+
+func samplePlayout(ctx context.Context, game *reasoner.Game, random *rand.Rand) (played Playout) {
+	for state := game.Initial(); ; {
+		played.Steps = append(played.Steps, Step{Facts: game.Facts(state)})
+		step := &played.Steps[len(played.Steps)-1]
+		if over, _ := game.Terminal(ctx, state); over {
+			played.Goals, _ = game.Goals(ctx, state)
+			return played
+		}
+		var joint []term.Term
+		for role := range game.Roles() {
+			legal, _ := game.Legal(ctx, state, role)
+			if len(legal) == 0 {
+				return played
+			}
+			step.Legal = append(step.Legal, legal...)
+			joint = append(joint, legal[random.IntN(len(legal))])
+		}
+		next, err := game.Next(ctx, state, joint)
+		if err != nil || len(played.Steps) == playoutSteps || len(step.Facts) > 4*maxSquares {
+			return played
+		}
+		step.Moves, state = joint, next
+	}
+}
+
+func groundSentences(rules *reasoner.Rules) []term.Term {
+	sentences, _ := term.Split("(" + rules.KIF() + "\n)")
+	var ground []term.Term
+	for _, sentence := range slices.DeleteFunc(sentences, func(s string) bool { return len(s) > 200 }) {
+		if fact, err := term.Parse(sentence); err == nil {
+			ground = append(ground, fact)
+		}
+	}
+	return ground
+}
+
+// Replayed is the evidence of one match, for when its rules are not at hand.
+func Replayed(history protocol.History) Evidence {
+	played := Playout{Goals: history.Goals}
+	for i, step := range history.Steps {
+		played.Steps = append(played.Steps, Step{Facts: step.Facts})
+		if i > 0 {
+			played.Steps[i-1].Legal, played.Steps[i-1].Moves = step.Moves, step.Moves
+		}
+	}
+	return Evidence{Playouts: []Playout{played}}
+}
