@@ -1,0 +1,100 @@
+package mcts
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"throng/games"
+	"throng/internal/engine"
+	"throng/internal/term"
+	"throng/reasoner"
+)
+
+// compile takes an embedded game's name, a file, or the rules themselves.
+func compile(t testing.TB, game, backend string) engine.Engine {
+	t.Helper()
+	load := func() (*reasoner.Rules, error) { return games.Load(t.Context(), game) }
+	if strings.Contains(game, "(role") {
+		load = func() (*reasoner.Rules, error) { return reasoner.Parse("test.kif", []byte(game)) }
+	}
+	rules, err := load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiled, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(compiled.Close)
+	return engine.Of(compiled)
+}
+
+// after returns the state that some moves lead to, in a game of turns.
+func after(t testing.TB, e engine.Engine, moves ...term.Term) engine.State {
+	t.Helper()
+	batch := e.NewBatch(0)
+	batch.Load([]engine.State{e.Initial()})
+	for _, move := range moves {
+		var joint []engine.Move
+		found := false
+		for role := range e.Roles() {
+			legal := batch.Legal(0, role, nil)
+			i := slices.IndexFunc(legal, func(m engine.Move) bool { return e.Term(role, m) == move })
+			joint, found = append(joint, legal[max(i, 0)]), found || i >= 0
+		}
+		if !found || batch.Terminal(0) {
+			t.Fatalf("%s is not legal", move)
+		}
+		batch.Apply(joint)
+	}
+	return batch.State(0, nil)
+}
+
+// search also checks that the tree is left in order.
+func search(t testing.TB, tree *Tree, leaves int) {
+	t.Helper()
+	if err := tree.Search(t.Context(), leaves); err != nil {
+		t.Fatal(err)
+	}
+	for n := range tree.nodes {
+		if n.lock.Load() != 0 || tree.node(tree.find(n.state(), n.mover == ended)) != n {
+			t.Fatalf("a node is locked or not in the table: %+v", n)
+		}
+		if n.mover < 0 {
+			continue
+		}
+		for i, e := range n.edges() {
+			if e.pending != 0 || (e.visits > 0) != (i < int(n.tried)) || e.floor > e.ceiling {
+				t.Fatalf("edge %d of %d tried is in disorder: %+v", i, n.tried, e)
+			}
+		}
+	}
+}
+
+// nodes iterates over all that the root reaches.
+func (t *Tree) nodes(yield func(*node) bool) {
+	seen := map[ref]bool{0: true}
+	for open := []ref{t.root}; len(open) > 0; {
+		r := open[len(open)-1]
+		if open = open[:len(open)-1]; seen[r] {
+			continue
+		}
+		seen[r] = true
+		n := t.node(r)
+		if !yield(n) {
+			return
+		}
+		for links := []ref{n.links}; len(links) > 0; links = links[1:] {
+			if links[0] != 0 {
+				l := t.link(links[0])
+				open, links = append(open, l.child), append(links, l.below[:]...)
+			}
+		}
+		if n.mover >= 0 {
+			for _, e := range n.edges() {
+				open = append(open, e.child)
+			}
+		}
+	}
+}
