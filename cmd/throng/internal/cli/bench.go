@@ -32,7 +32,7 @@ type benchRun struct {
 
 func newBenchCommand(a *app) *cobra.Command {
 	var run benchRun
-	var gdlPerf bool
+	var gdlPerf, search bool
 	cmd := &cobra.Command{
 		Use:   "bench GAME...",
 		Short: "Measure the speed of random playouts",
@@ -51,6 +51,7 @@ object a line, one for each game.`,
 	flags.BoolVar(&run.Midgame, "midgame", false, "start each lane from a random step of a random game")
 	flags.StringArrayVar(&run.peers, "peer", nil, "also run this `command`, an engine with gdl-perf's interface; may be repeated")
 	flags.BoolVar(&gdlPerf, "gdl-perf", false, "act as an engine for gdl-perf: the arguments are GAMEFILE RESULTFILE SECONDS")
+	flags.BoolVar(&search, "search", false, "measure the tree search instead, in leaves and playouts a second")
 	addCompileFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -59,6 +60,10 @@ object a line, one for each game.`,
 			run.Seed = rand.Uint64()
 		}
 		switch {
+		case search && (len(run.peers) > 0 || run.Midgame || gdlPerf):
+			return usagef("--search cannot be combined with --peer, --midgame or --gdl-perf")
+		case search:
+			return a.benchSearch(cmd.Context(), args, run.Options)
 		case len(run.peers) > 0 && (run.Midgame || gdlPerf):
 			return usagef("--peer cannot be combined with --midgame or --gdl-perf")
 		case slices.ContainsFunc(run.peers, func(command string) bool { return strings.TrimSpace(command) == "" }):

@@ -32,7 +32,7 @@ var commandGroups = []struct {
 
 		newCheckCommand,
 
-		// newAnalyzeCommand,
+		newAnalyzeCommand,
 
 		newSolveCommand,
 

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"throng/internal/record"
+)
+
+func TestAnalyzeProvesAWin(t *testing.T) {
+	args := []string{"analyze", "tictactoe", "--nodes", "100000", "--moves", "(mark 1 1) (mark 2 1) (mark 1 2) (mark 2 2)"}
+	r := runJSON[analysis](t, args...)
+	best := r.Moves[0][0]
+	if !r.Proven || !slices.Equal(r.Value, []float64{100, 0}) || best.Move != "(mark 1 3)" || *best.Steps != 1 || len(r.Moves[0]) != 5 {
+		t.Errorf("got %+v", r)
+	}
+	run(t, args...).expect(t, exitSuccess, "Value: x 100.0, o 0.0, proven", "yes, ends in 1", "Best line: (mark 1 3)\n")
+	run(t, append(args, "(mark 1 3)")...).expect(t, exitSuccess, "The game is over.")
+}
+
+func TestAnalyzeRepeats(t *testing.T) {
+	analyze := func() analysis {
+		r := runJSON[analysis](t, "analyze", "connectfour", "--nodes", "50000", "--seed", "1", "--threads", "1")
+		r.Seconds = 0
+		return r
+	}
+	if r := analyze(); !reflect.DeepEqual(r, analyze()) || r.Moves[0][0].Move != "(drop 4)" || r.Proven || r.Leaves < 50000 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAnalyzeMixesSimultaneousMoves(t *testing.T) {
+	args := []string{"analyze", "lightcycles", "--nodes", "2000"}
+	run(t, args...).expect(t, exitSuccess, "move of red", "move of blue", "probability")
+	for _, moves := range runJSON[analysis](t, args...).Moves {
+		total := 0.0
+		for _, m := range moves {
+			total += m.Probability
+		}
+		if math.Abs(total-1) > 1e-9 {
+			t.Errorf("the probabilities of %+v add up to %g", moves, total)
+		}
+	}
+}
+
+func TestAnalyzeShowsAPuzzlesBestLine(t *testing.T) {
+	r := runJSON[analysis](t, "analyze", "eightpuzzle", "--nodes", "1000000", "--seed", "1", "--threads", "1")
+	if r.Value[0] != 100 || r.Line[0][0] != r.Moves[0][0].Move {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAnalyzeARecord(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match.json")
+	run(t, "match", "tictactoe", "--players", "random,random", "--seed", "1", "--record", path).expect(t, exitSuccess)
+	saved, err := record.Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := runJSON[analysis](t, "analyze", path, "--step", "3", "--nodes", "1000")
+	if len(r.Moves[1]) != 6 || len(r.Played) != 2 || r.Played[0] != "noop" {
+		t.Errorf("got %+v", r)
+	}
+	run(t, "analyze", path, "--step", "10").expect(t, exitUsage, "has only")
+	run(t, "analyze", "tictactoe", "--step", "1").expect(t, exitUsage, "need a match record")
+
+	saved.Sheet = ""
+	if err := saved.Write(path); err != nil {
+		t.Fatal(err)
+	}
+	run(t, "analyze", path).expect(t, exitFailure, "--game")
+	run(t, "analyze", path, "--game", "tictactoe", "--nodes", "10").expect(t, exitSuccess, "Played: ")
+}
+
+func TestBenchSearch(t *testing.T) {
+	s := runJSON[searchSpeed](t, "bench", "--search", "tictactoe", "--seconds", "600")
+	if !s.Proven || s.Leaves < 100 || s.Playouts == 0 || s.LeavesPerSecond <= 0 {
+		t.Errorf("got %+v", s)
+	}
+	run(t, "bench", "--search", "tictactoe", "--midgame").expect(t, exitUsage, "--search")
+}
