@@ -22,6 +22,7 @@ func Write(path string, data []byte) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(path, data, 0o666) // renaming would replace a device or pipe
 	}
+	path = followLinks(path)
 	draft, err := createDraft(path)
 	if err != nil {
 		return err
@@ -44,11 +45,19 @@ func Check(path string) error {
 	} else if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
-	draft, err := createDraft(path)
+	draft, err := createDraft(followLinks(path))
 	if err != nil {
 		return err
 	}
 	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+// followLinks makes a write replace a link's target, and not the link.
+func followLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }
 
 func createDraft(path string) (*os.File, error) {

@@ -17,6 +17,7 @@ const (
 	Version = 1
 	// maxMatches keeps a mistyped number of rounds from filling memory.
 	maxMatches = 1_000_000
+	maxRoles   = 256
 )
 
 // Plan decides every match of a tournament.
@@ -94,8 +95,8 @@ func (p *Plan) Check() error {
 		switch {
 		case slices.ContainsFunc(p.Games[:i], func(other Game) bool { return other.Name == game.Name }):
 			return fmt.Errorf("%s is listed twice", game.Name)
-		case game.Roles < 1:
-			return fmt.Errorf("%s has no roles", game.Name)
+		case game.Roles < 1 || game.Roles > maxRoles:
+			return fmt.Errorf("%s has %d roles, and a tournament's games have from 1 to %d", game.Name, game.Roles, maxRoles)
 		case game.Roles > 1 && len(p.Players) < 2:
 			return fmt.Errorf("%s has %d roles, so it needs at least two players", game.Name, game.Roles)
 		case game.Roles != 2 && p.SPRT != nil:
