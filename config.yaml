@@ -89,3 +89,27 @@ web-port: 9148
 web-token: ""
 
 # --- Tournaments on several machines ---
+
+# The NATS broker that a worker joins, such as nats://10.0.0.1:4222. With this
+# set, a tournament too uses that broker, and plays no match itself.
+cluster: ""
+
+# Beyond loopback the cluster needs a token or a credentials file. If you put
+# the token here, let nobody else read this file.
+cluster-token: ""
+
+# A file with NATS user credentials, or with a user's NKey seed.
+cluster-credentials: ""
+
+# This end's TLS certificate: the embedded broker's, or else the client's.
+cluster-tls-cert: ""
+
+# That certificate's key.
+cluster-tls-key: ""
+
+# The authority that must have signed the other end's certificate.
+cluster-tls-ca: ""
+
+# The remote players that a worker may be told to play, such as
+# [http://127.0.0.1:9147]. Built-in players are always allowed.
+allow-players: []

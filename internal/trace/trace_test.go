@@ -88,7 +88,7 @@ func TestVerifyFindsEachKindOfDifference(t *testing.T) {
 			change(`["step","jump"]`, `["step"]`):                                       "at the start: the legal moves of a differ\n  only by the rules: jump",
 			change(`[["step"],["wait"]]`, `[["step"],["wait","fly"]]`):                  "after step 1: the legal moves of b differ\n  only in the trace: fly",
 			change(`"moves":["step"`, `"moves":["jump"`):                                "after step 1: the state differs\n  only in the trace: (at 1)\n  only by the rules: (at 2)",
-			change("(at 2)", "elsewhere"):                                             "after step 2: the state differs\n  only in the trace: elsewhere",
+			change("(at 2)", "elsewhere"):                                               "after step 2: the state differs\n  only in the trace: elsewhere",
 			change("[100,25]", "[100,26]"):                                              "after step 2: the goal of b is 26 in the trace and 25 by the rules",
 			strings.Replace(cutOff, "null", "[100,25]", 1):                              "after step 1: the trace ends the game",
 			change(secondStep, secondStep+","+strings.Replace(secondStep, "1", "2", 1)): "after step 2: the rules end the game",

@@ -25,7 +25,7 @@ var commandGroups = []struct {
 
 		newTournamentCommand,
 
-		// newWorkerCommand,
+		newWorkerCommand,
 	}},
 	{"Study a game", []func(*app) *cobra.Command{
 		newGamesCommand,

@@ -96,13 +96,18 @@ func (w aboveStatus) Write(p []byte) (int, error) {
 // showTimer shows what is being done, and for how long, until it is stopped.
 func (a *app) showTimer(format string, args ...any) (stop func()) {
 	what, started := fmt.Sprintf(format, args...), time.Now()
+	return a.showLive(func() string { return fmt.Sprintf("%s: %.0f s", what, time.Since(started).Seconds()) })
+}
+
+// showLive keeps redrawing a line of progress until it is stopped.
+func (a *app) showLive(line func() string) (stop func()) {
 	stopping, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
 		for {
 			select {
 			case <-time.After(2 * redrawInterval):
-				a.progress("%s: %.0f s", what, time.Since(started).Seconds())
+				a.progress("%s", line())
 			case <-stopping:
 				a.status.clear()
 				return

@@ -53,10 +53,15 @@ Every finished match is saved under --out, and the same command resumes.
 	bounds := sprtBoundsKind.flag(cmd, "sprt-bounds", "0,30", "the first player's lead in Elo under each hypothesis; implies --sprt")
 	parallelSetting.flag(cmd)
 	seed := addMatchFlags(cmd)
+	chooseRunner := a.addRunnerFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if len(*gameNames) == 0 || len(*players) == 0 || *folder == "" {
 			return usagef("a tournament needs --games, --players and --out")
+		}
+		runner, err := chooseRunner(*folder)
+		if err != nil {
+			return err
 		}
 		plan, err := a.planTournament(cmd.Context(), *gameNames, *players)
 		if err != nil {
@@ -74,7 +79,7 @@ Every finished match is saved under --out, and the same command resumes.
 		if err := plan.Check(); err != nil {
 			return usageError{err}
 		}
-		return a.runTournament(cmd.Context(), *folder, plan, &tournament.Local{Parallel: parallelSetting.get(a), Table: a.table()})
+		return a.runTournament(cmd.Context(), *folder, plan, runner)
 	}
 	return cmd
 }
@@ -112,8 +117,11 @@ func (a *app) runTournament(ctx context.Context, folder string, plan tournament.
 	if err != nil {
 		return err
 	}
-	t.Progress = a.tournamentProgress(runner)
+	meter := &tournamentMeter{runner: runner}
+	t.Progress = meter.note
+	stop := a.showLive(meter.line)
 	err = t.Run(ctx, runner)
+	stop()
 	results := t.Results()
 	a.printStandings(results, plan)
 	if err = errors.Join(err, results.WriteCSV(folder)); err != nil {
@@ -133,26 +141,39 @@ func (a *app) runTournament(ctx context.Context, folder string, plan tournament.
 	return nil
 }
 
-// tournamentProgress shows a runner's own status too, if it has a String method.
-func (a *app) tournamentProgress(runner tournament.Runner) func(tournament.Progress) {
-	var first sync.Once
-	var began time.Time
-	var before int
-	return func(p tournament.Progress) {
-		first.Do(func() { began, before = time.Now(), p.Finished })
-		line := fmt.Sprintf("%s of %s matches", grouped(p.Finished), grouped(p.Total))
-		if p.Failed > 0 {
-			line += fmt.Sprintf(", %d failed", p.Failed)
-		}
-		if p.SPRT != nil {
-			line += fmt.Sprintf(", LLR %.2f of ±%.2f", p.SPRT.LLR, p.SPRT.Limit)
-		} else if played := p.Finished - before; played > 0 {
-			left := time.Since(began) / time.Duration(played) * time.Duration(p.Total-p.Finished-p.Failed)
-			line += fmt.Sprintf(", %v left", left.Round(time.Second))
-		}
-		if status, ok := runner.(fmt.Stringer); ok {
-			line += ", " + status.String()
-		}
-		a.progress("%s", line)
+// tournamentMeter makes a line of progress. It adds a runner's own status, if that has a String method.
+type tournamentMeter struct {
+	runner tournament.Runner
+
+	mu          sync.Mutex
+	first, last tournament.Progress
+	began       time.Time
+}
+
+func (m *tournamentMeter) note(p tournament.Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.last = p; m.began.IsZero() {
+		m.first, m.began = p, time.Now()
 	}
+}
+
+func (m *tournamentMeter) line() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p := m.last
+	line := fmt.Sprintf("%s of %s matches", grouped(p.Finished), grouped(p.Total))
+	if p.Failed > 0 {
+		line += fmt.Sprintf(", %d failed", p.Failed)
+	}
+	if p.SPRT != nil {
+		line += fmt.Sprintf(", LLR %.2f of ±%.2f", p.SPRT.LLR, p.SPRT.Limit)
+	} else if played := p.Finished - m.first.Finished; played > 0 {
+		left := time.Since(m.began) / time.Duration(played) * time.Duration(p.Total-p.Finished-p.Failed)
+		line += fmt.Sprintf(", %v left", left.Round(time.Second))
+	}
+	if status, ok := m.runner.(fmt.Stringer); ok {
+		line += ", " + status.String()
+	}
+	return line
 }
