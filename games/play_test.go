@@ -115,3 +115,15 @@ func TestPlayoutsAreUnbiased(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFindsNothingWrong(t *testing.T) {
+	for _, game := range games.Names() {
+		name, text, err := games.Read(t.Context(), game)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if faults := reasoner.Check(t.Context(), name, text, reasoner.CheckOptions{TextOnly: true}).Faults; len(faults) > 0 {
+			t.Errorf("%s: %v", name, faults)
+		}
+	}
+}

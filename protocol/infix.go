@@ -39,7 +39,9 @@ func (stanford) read(text string) (m message, err error) {
 	if !known {
 		return m, fmt.Errorf("unknown message %.40s", whole.Name)
 	}
-	m.kind, m.id, m.infix = whole.Name, unnamedMatch, true
+	if m.kind, m.infix = whole.Name, true; m.kind != "info" { // only managers that name their matches send info
+		m.id = unnamedMatch
+	}
 	args := whole.Args
 	if len(needed) > 0 && needed[0] == "ID" {
 		if needed = needed[1:]; len(args) > len(needed) {

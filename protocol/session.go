@@ -105,8 +105,8 @@ func (s *session) awaitStart() error {
 	if breaches := s.Rules.Breaches(); len(breaches) > 0 {
 		s.log.WithField("first", breaches[0].String()).WithField("count", len(breaches)).Warn("the rules break GDL's restrictions")
 	}
-	for _, limit := range s.Rules.Limits() {
-		s.log.WithField("sentence", limit.Line).Warn(limit.Message)
+	if limits := s.Rules.Limits(); len(limits) > 0 {
+		s.log.WithField("first", limits[0].String()).WithField("count", len(limits)).Warn("the rules have counters that may go out of range")
 	}
 	ctx, cancel := context.WithDeadline(s.life, s.startLimits.reply)
 	defer cancel()

@@ -132,6 +132,7 @@ func (c *playCheck) run(ctx context.Context) error {
 		c.explain(limited, finding)
 	}
 	c.checkLists(limited, found)
+	c.checkTranslation(found)
 	if !found.Exact && found.Playouts == 0 && found.Findings == nil && found.Err == nil {
 		c.add(gdl.Pos{}, SeverityWarning, "no playout ended within %g s, so the game may never end", c.options.Duration.Seconds())
 	}

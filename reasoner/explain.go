@@ -138,3 +138,20 @@ func (c *playCheck) checkLists(ctx context.Context, found survey.Result) {
 		check(input, found.Moves[role], "input leaves out legal moves of "+c.quote(name), name)
 	}
 }
+
+// checkTranslation reports what only Epilog can get wrong: a counter that left
+// its range, and legal moves that no operation defines, one of each name.
+func (c *playCheck) checkTranslation(found survey.Result) {
+	if fault, overflowed := c.sheet.Overflow(slices.Sorted(maps.Keys(found.Facts))); overflowed {
+		c.add(fault.Pos, SeverityError, "%s", fault.Message)
+	}
+	warned := map[string]bool{}
+	for _, moves := range found.Moves {
+		for _, move := range slices.Sorted(maps.Keys(moves)) {
+			if fault, undefined := c.sheet.UndefinedMove(move); undefined && !warned[move.Name()] {
+				warned[move.Name()] = true
+				c.add(fault.Pos, SeverityWarning, "%s", fault.Message)
+			}
+		}
+	}
+}

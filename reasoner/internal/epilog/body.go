@@ -1,6 +1,7 @@
 package epilog
 
 import (
+	"cmp"
 	"strconv"
 
 	"throng/internal/infix"
@@ -19,6 +20,7 @@ type setting struct {
 type body struct {
 	*lowering
 	setting
+	pos   infix.Pos
 	bound names
 	// lastUse is the last condition that mentions each variable; the head comes after all.
 	lastUse map[string]int
@@ -30,8 +32,8 @@ type body struct {
 
 // lowerBody lowers conditions, given the variables in known. The variables of
 // results must be bound at the end. It returns false if the rule cannot hold.
-func (l *lowering) lowerBody(in setting, known, conditions, results []*infix.Term) ([]literal, bool) {
-	b := &body{lowering: l, setting: in, bound: namesOf(known...), lastUse: map[string]int{}, end: len(conditions)}
+func (l *lowering) lowerBody(in setting, pos infix.Pos, known, conditions, results []*infix.Term) ([]literal, bool) {
+	b := &body{lowering: l, setting: in, pos: pos, bound: namesOf(known...), lastUse: map[string]int{}, end: len(conditions)}
 	for i, condition := range append(with(conditions), compound("", results...)) {
 		for _, v := range variables(condition) {
 			b.lastUse[v.Name] = i
@@ -43,7 +45,11 @@ func (l *lowering) lowerBody(in setting, known, conditions, results []*infix.Ter
 		b.lower(condition)
 	}
 	if _, unbound := b.bound.split(results...); !b.impossible && len(unbound) > 0 {
-		l.fail(unbound[0].Pos, "nothing binds the variable %s: it needs a condition without ~ that gives it a value", show(unbound[0]))
+		if v := unbound[0]; v.Pos == (infix.Pos{}) {
+			l.fail(pos, "this rule leaves part of its answer unbound, and its caller needs a value")
+		} else {
+			l.fail(v.Pos, "nothing binds the variable %s: it needs a condition without ~ that gives it a value", show(v))
+		}
 		return nil, false
 	}
 	return b.parts, !b.impossible
@@ -51,7 +57,7 @@ func (l *lowering) lowerBody(in setting, known, conditions, results []*infix.Ter
 
 // lowerRule adds a clause, unless it cannot hold.
 func (l *lowering) lowerRule(in setting, head literal, conditions []*infix.Term) {
-	if parts, possible := l.lowerBody(in, head.args[:head.given], conditions, head.args); possible {
+	if parts, possible := l.lowerBody(in, head.pos, head.args[:head.given], conditions, head.args); possible {
 		l.define(head, parts...)
 	}
 }
@@ -65,7 +71,7 @@ func (b *body) lower(t *infix.Term) {
 		inputs, free := b.bound.split(t)
 		b.add(b.auxiliary("either", t.Pos, inputs, b.stillUsed(free), t.Args...))
 	case isVariable(t) && !b.bound[t.Name]:
-		b.fail(t.Pos, "the variable %s is a condition, but nothing has bound it", show(t))
+		b.fail(cmp.Or(t.Pos, b.pos), "the variable %s is a condition, but nothing has bound it", show(t))
 	case isBuiltIn(t):
 		b.builtIn(t)
 	default:

@@ -103,7 +103,7 @@ func (o *operationLowering) lowerEffects(head *infix.Term, conditions, effects [
 	if head != nil {
 		known, cause = head.Args, []literal{o.operations[signatureOf(head)].of(head.Pos, head.Args...)}
 	}
-	parts, possible := o.lowerBody(setting{}, known, conditions, effects)
+	parts, possible := o.lowerBody(setting{}, effects[0].Pos, known, conditions, effects)
 	if cause = append(cause, parts...); !possible {
 		return
 	}

@@ -27,7 +27,16 @@ func (p *Program) Locate(r Relation, first ...term.Term) Pos {
 	for _, t := range first {
 		args = append(args, termNode(t).expr())
 	}
-	place, best := start, 0
+	return p.locate(r, args, maxHandOvers)
+}
+
+// maxHandOvers is how far Locate follows rules that leave the answer to another
+// relation, as those that come from Epilog's goals do.
+const maxHandOvers = 3
+
+func (p *Program) locate(r Relation, args []Expr, handOvers int) Pos {
+	var chosen *Rule
+	best := 0
 	for _, rule := range p.Relations[r].Rules {
 		fit := 1
 		if mayMatch(rule.Head.Args[:len(args)], args) {
@@ -36,10 +45,20 @@ func (p *Program) Locate(r Relation, first ...term.Term) Pos {
 			}
 		}
 		if fit > best && rule.Head.Pos != (Pos{}) {
-			place, best = rule.Head.Pos, fit
+			chosen, best = &rule, fit
 		}
 	}
-	return place
+	if chosen == nil {
+		return start
+	}
+	sameVar := func(a, b Expr) bool { return a.IsVar() && b.IsVar() && a.Var == b.Var }
+	for _, literal := range chosen.Body {
+		if len(args) > 1 && handOvers > 0 && literal.Test == Holds && len(p.Relations[literal.Relation].Rules) > 0 &&
+			len(literal.Args) >= len(args) && slices.EqualFunc(literal.Args[:len(args)], chosen.Head.Args[:len(args)], sameVar) {
+			return p.locate(literal.Relation, args, handOvers-1)
+		}
+	}
+	return chosen.Head.Pos
 }
 
 func (n Node) expr() Expr {

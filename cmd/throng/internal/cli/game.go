@@ -22,8 +22,8 @@ func (a *app) loadRules(ctx context.Context, game string) (*reasoner.Rules, erro
 	if breaches := rules.Breaches(); len(breaches) > 0 {
 		a.log.WithField("errors", len(breaches)).Warnf("%s:%v (playing on; throng check says more)", rules.Name(), breaches[0])
 	}
-	for _, limit := range rules.Limits() {
-		a.log.Warnf("%s:%d:%d: %s", rules.Name(), limit.Line, limit.Column, limit.Message)
+	if limits := rules.Limits(); len(limits) > 0 {
+		a.log.WithField("counters", len(limits)).Warnf("%s:%d:%d: %s", rules.Name(), limits[0].Line, limits[0].Column, limits[0].Message)
 	}
 	return rules, nil
 }
