@@ -17,6 +17,8 @@ type backwardPass struct {
 	reader pageReader
 	cells  []verdictID
 	counts []int
+	// fetched keeps the compiler from dropping loads that only warm the cache.
+	fetched verdictID
 }
 
 const (
@@ -49,6 +51,10 @@ func (b *backwardPass) resolve(g *graph, page *graphPage) {
 		return
 	}
 	nodes := b.reader.read(page, g.roles)
+	// Touching every value first lets the cache misses overlap.
+	for _, child := range b.reader.children {
+		b.fetched += g.value(child)
+	}
 	for i := len(nodes) - 1; i >= 0; i-- {
 		if page.values[i] == unknown && b.gather(g, nodes[i]) {
 			page.values[i] = g.verdicts.later(b.backUp(g, nodes[i]))

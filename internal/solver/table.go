@@ -10,10 +10,12 @@ import (
 
 const (
 	// States are stored in pages, and the index in segments, so that growing
-	// copies nothing and leaves no garbage outside the budget.
+	// copies nothing and leaves little garbage outside the budget.
 	pageSize    = 1 << 12
-	segmentBits = 14
+	segmentBits = 22
 	segmentSize = 1 << segmentBits
+	// A small index is one short segment.
+	firstIndexBits = 10
 
 	// maxStates keeps a state's number within a slot of the index.
 	maxStates = 3 << 29
@@ -31,7 +33,7 @@ type stateTable struct {
 
 	// The index is open-addressed. A slot holds a state's number plus one in its
 	// low indexBits, and some of its hash in the rest.
-	segments  []*[segmentSize]uint32
+	segments  [][]uint32
 	indexBits uint
 	// While the index is rebuilt, these say how far that has come.
 	cleared, indexed int
@@ -47,8 +49,8 @@ type statePage struct {
 }
 
 func newStateTable(e engine.Engine) *stateTable {
-	t := &stateTable{indexBits: segmentBits, cleared: 1, bytes: 4 * segmentSize}
-	t.segments = append(t.segments, new([segmentSize]uint32))
+	t := &stateTable{indexBits: firstIndexBits, cleared: 1, bytes: 4 << firstIndexBits}
+	t.segments = append(t.segments, make([]uint32, 1<<firstIndexBits))
 	if network := e.Network(); network != nil && len(e.Initial()) == (len(network.Facts)+63)/64 {
 		t.width = (len(network.Facts) + 7) / 8
 	}
@@ -122,7 +124,7 @@ func (t *stateTable) slot(position uint64) *uint32 {
 	return &t.segments[position>>segmentBits][position%segmentSize]
 }
 
-func (t *stateTable) home(hash uint64) uint64 { return hash >> (64 - t.indexBits) }
+func (t *stateTable) home(hash uint64) uint64 { return hash >> ((64 - t.indexBits) % 64) }
 
 // probe returns the slot that holds a state, or the empty one where it belongs.
 func (t *stateTable) probe(state engine.State, hash uint64) (slot *uint32, id int, found bool) {
@@ -157,6 +159,24 @@ func (t *stateTable) add(state engine.State, hash uint64) int {
 
 // prefetch overlaps the cache misses that looking these states up would cause.
 func (t *stateTable) prefetch(hashes []uint64) {
+	t.prefetchSlots(hashes)
+	mask, found := uint32(1)<<t.indexBits-1, 0
+	var ids [lookAhead]uint32
+	for _, hash := range hashes {
+		slot := *t.slot(t.home(hash))
+		ids[found] = slot & mask
+		if slot&^mask == uint32(hash)<<t.indexBits && slot != 0 {
+			found++
+		}
+	}
+	for _, id := range ids[:found] {
+		if data := t.stored(int(id - 1)); len(data) > 0 {
+			t.fetched += uint32(data[0])
+		}
+	}
+}
+
+func (t *stateTable) prefetchSlots(hashes []uint64) {
 	var sum uint32
 	for _, hash := range hashes {
 		sum += *t.slot(t.home(hash))
@@ -185,14 +205,21 @@ func (t *stateTable) reserve(ctx context.Context, more int) error {
 		t.bytes += t.reserveCost(more)
 		t.indexBits, t.cleared, t.indexed = indexBits, 0, 0
 	}
-	for ; t.cleared < 1<<(t.indexBits-segmentBits); t.cleared++ {
+	size := min(1<<t.indexBits, segmentSize)
+	for ; t.cleared < 1<<t.indexBits/size; t.cleared++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if t.cleared == len(t.segments) {
-			t.segments = append(t.segments, new([segmentSize]uint32))
+			t.segments = append(t.segments, nil)
 		}
-		clear(t.segments[t.cleared][:])
+		if segment := &t.segments[t.cleared]; len(*segment) < size {
+			if *segment = make([]uint32, size); size == segmentSize {
+				preferHugePages(*segment)
+			}
+		} else {
+			clear(*segment)
+		}
 	}
 	return t.reindex(ctx)
 }
@@ -209,7 +236,7 @@ func (t *stateTable) reindex(ctx context.Context) error {
 			state = t.state(id, state[:0])
 			hashes = append(hashes, state.Hash())
 		}
-		t.prefetch(hashes)
+		t.prefetchSlots(hashes)
 		for _, hash := range hashes {
 			position := t.home(hash)
 			for *t.slot(position) != 0 {
