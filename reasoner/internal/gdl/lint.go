@@ -179,7 +179,8 @@ func (l *linter) checkKeywords(used []bool) {
 	}
 	for r := Terminal + 1; int(r) < len(l.Relations); r++ {
 		if definition := &l.Relations[r]; !used[r] && len(definition.Rules) > 0 && !reserved[definition.Name] {
-			if hint := l.suggest(signature{definition.Name, definition.Arity}, keywords); hint != "" {
+			alike := slices.DeleteFunc(slices.Clone(keywords), func(k signature) bool { return k.arity != definition.Arity })
+			if hint := l.suggest(signature{definition.Name, definition.Arity}, alike); hint != "" && len(definition.Name) > 3 {
 				l.found.add(Warning, definition.Rules[0].Head.Pos, "the relation %s is never used%s", l.title(r), hint)
 			}
 		}

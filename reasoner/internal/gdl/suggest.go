@@ -10,7 +10,7 @@ func (l *linter) suggest(wrong signature, known []signature) string {
 	const longest = 64
 	var best signature
 	// Short names and numbers are near each other by chance.
-	allowed := min(len(wrong.name)/3, 2)
+	allowed := min((len(wrong.name)+2)/5, 2)
 	if len(wrong.name) > longest || strings.Trim(wrong.name, "0123456789") == "" {
 		allowed = 0
 	}

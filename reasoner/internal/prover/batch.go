@@ -24,7 +24,7 @@ type batch struct {
 func (e *Engine) newBatch(seed uint64) *batch {
 	roles := len(e.program.Roles)
 	return &batch{
-		machine: newMachine(e, context.Background()), random: rand.New(rand.NewPCG(seed, 0)),
+		machine: newMachine(context.Background(), e, nil), random: rand.New(rand.NewPCG(seed, 0)),
 		joint: make([]id, roles), results: results{goals: make([]int64, roles)},
 	}
 }
@@ -34,10 +34,11 @@ func (b *batch) Watch(ctx context.Context) { b.watched = ctx }
 func (b *batch) Err() error                { return b.err }
 
 func (b *batch) Load(states []engine.State) {
-	if b.crowded() {
-		b.machine = newMachine(b.Engine, b.watched)
-	} else if b.err != nil {
+	if b.err != nil {
 		b.recover()
+	}
+	if b.outgrown() {
+		b.renew()
 	}
 	b.facts, b.loaded = b.facts[:0], len(states) > 0
 	if b.loaded {
@@ -49,9 +50,19 @@ func (b *batch) Load(states []engine.State) {
 	b.enter(b.facts)
 }
 
-// crowded reports whether the terms of games past take so much room that the
-// machine should be replaced.
-func (b *batch) crowded() bool { return b.lasting() > b.batchLimit/4 }
+// outgrown reports whether the machine should be replaced: the terms of games
+// past take too much room, or it has worked long enough to deserve static tables.
+func (b *batch) outgrown() bool {
+	return b.lasting() > b.batchLimit/4 || b.whole == nil && b.spent > stepsBeforeTables
+}
+
+func (b *batch) renew() {
+	if whole := b.staticTables(b.watched); whole != nil {
+		b.machine = newMachine(b.watched, b.Engine, whole)
+	} else {
+		b.fail(b.watched.Err())
+	}
+}
 
 func (b *batch) State(_ int, into engine.State) engine.State {
 	b.spare = b.spare[:0]

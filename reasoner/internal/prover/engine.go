@@ -31,8 +31,10 @@ var ErrExhausted = errors.New("the rules exhaust the prover")
 type Engine struct {
 	program   *gdl.Program
 	stratumOf []int
-	// derived marks the relations that have more than facts.
-	derived []bool
+	// hasRules marks the relations that have more than facts.
+	hasRules []bool
+	// tabulated holds the static tables, or nil. It is empty while a batch derives them.
+	tabulated chan tables
 
 	registry    *registry
 	doesFunctor id
@@ -57,8 +59,10 @@ func New(ctx context.Context, program *gdl.Program, memory int64) (*Engine, erro
 		}
 	}
 	for _, definition := range program.Relations {
-		e.derived = append(e.derived, slices.ContainsFunc(definition.Rules, func(r gdl.Rule) bool { return len(r.Body) > 0 }))
+		e.hasRules = append(e.hasRules, slices.ContainsFunc(definition.Rules, func(r gdl.Rule) bool { return len(r.Body) > 0 }))
 	}
+	e.tabulated = make(chan tables, 1)
+	e.tabulated <- nil
 	b := e.newBatch(0)
 	b.Watch(ctx)
 	b.facts = b.answers(b.askInit, nil, nil)

@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"throng/internal/engine"
 	"throng/reasoner/internal/gdl"
@@ -12,6 +13,7 @@ import (
 // rules first call it, and shares nothing but the registry with other machines.
 type machine struct {
 	*Engine
+	whole tables
 	terms arena
 	// memos holds the calls and their answers, by how long they stay true.
 	memos [gdl.OnMoves + 1]memo
@@ -35,8 +37,10 @@ type machine struct {
 	watched context.Context
 	err     error
 	// fuel counts down to the next look at the context and at memory.
-	fuel  int
-	depth int
+	fuel int
+	// spent counts the steps up to that last look, and budget bounds them.
+	spent, budget int64
+	depth         int
 	// code counts the bytes of compiled procedures.
 	code int64
 }
@@ -49,14 +53,14 @@ type memo struct {
 
 const (
 	// refuelEvery steps take well under a millisecond.
-	refuelEvery = 4096
+	refuelEvery = 8192
 	// maxDepth bounds the nesting of calls, and so the stack at some 50 MiB.
 	maxDepth = 1 << 18
 )
 
-func newMachine(e *Engine, watched context.Context) *machine {
+func newMachine(watched context.Context, e *Engine, whole tables) *machine {
 	m := &machine{
-		Engine: e, terms: newArena(), watched: watched, fuel: refuelEvery,
+		Engine: e, whole: whole, terms: newArena(), watched: watched, fuel: refuelEvery, budget: math.MaxInt64,
 		procedures: map[string]*procedure{}, fixpoints: map[int]*fixpoint{}, given: map[gdl.Relation][]id{},
 		imported: map[id]id{}, numbers: map[roleMove]engine.Move{}, numbered: map[roleMove]id{}, scores: map[id]score{},
 	}
@@ -66,8 +70,8 @@ func newMachine(e *Engine, watched context.Context) *machine {
 	for _, rule := range e.program.Relations[gdl.Role].Rules {
 		m.roles = append(m.roles, m.constant(rule.Head.Args[0]))
 	}
-	whole, byRole := flatPattern(0, 1), flatPattern(1, 1)
-	m.askInit, m.askNext = m.procedure(gdl.Init, whole), m.procedure(gdl.Next, whole)
+	all, byRole := flatPattern(0, 1), flatPattern(1, 1)
+	m.askInit, m.askNext = m.procedure(gdl.Init, all), m.procedure(gdl.Next, all)
 	m.askLegal, m.askGoal = m.procedure(gdl.Legal, byRole), m.procedure(gdl.Goal, byRole)
 	m.askTerminal = m.procedure(gdl.Terminal, flatPattern(0, 0))
 	return m
@@ -161,12 +165,14 @@ func (m *machine) spend(in *procedure) bool {
 func (m *machine) refuel(in *procedure) bool {
 	switch {
 	case m.err != nil:
+	case m.spent > m.budget:
+		m.fail(errOverBudget)
 	case m.watched.Err() != nil:
 		m.fail(m.watched.Err())
 	case m.bytes() > m.batchLimit:
 		m.exhaust(in, fmt.Sprintf("needs more than %d MiB", m.batchLimit>>20))
 	default:
-		m.fuel = refuelEvery
+		m.fuel, m.spent = refuelEvery, m.spent+int64(refuelEvery-m.fuel)
 	}
 	return m.err == nil
 }

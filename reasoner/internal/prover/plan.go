@@ -48,7 +48,7 @@ func (a *assembler) cost(l *gdl.Literal, known scope, uses []int) float64 {
 	switch ground := known.knows(l.Args...); {
 	case comparison && ground:
 		return 0
-	case comparison, a.derived[l.Relation], l.Test == gdl.Fails && !ground:
+	case comparison, a.derived(l.Relation), l.Test == gdl.Fails && !ground:
 		return math.Inf(1)
 	case l.Test == gdl.Holds && l.Relation == gdl.Does:
 		return 0.25

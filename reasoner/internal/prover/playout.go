@@ -32,7 +32,7 @@ func (b *batch) repeat(run engine.Run, again func() bool) engine.Tally {
 	clear(b.goals)
 	b.results = results{goals: b.goals, line: b.line[:0]}
 	for more := b.loaded; more && b.err == nil; more = again() {
-		if b.crowded() {
+		if b.outgrown() {
 			if state := b.State(0, nil); b.err == nil {
 				b.Load([]engine.State{state})
 			}

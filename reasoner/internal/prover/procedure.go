@@ -82,7 +82,7 @@ func (m *memo) link(call, answer id) {
 }
 
 func (m *machine) procedure(relation gdl.Relation, shape pattern) *procedure {
-	return m.lookUp(relation, shape, !m.derived[relation])
+	return m.lookUp(relation, shape, !m.derived(relation))
 }
 
 func (m *machine) lookUp(relation gdl.Relation, shape pattern, stored bool) *procedure {
@@ -101,7 +101,7 @@ func (m *machine) lookUp(relation gdl.Relation, shape pattern, stored bool) *pro
 		relation: relation, pattern: shape, inputRegisters: span(0, shape.inputs), stored: stored,
 		tag: id(len(m.procedures)), memo: &m.memos[m.program.Relations[relation].Depends],
 	}
-	if stratum := m.stratumOf[relation]; stored && m.derived[relation] {
+	if stratum := m.stratumOf[relation]; stored && m.hasRules[relation] {
 		p.memo = &m.memos[gdl.Static]
 	} else if m.program.Strata[stratum].Recursive {
 		if m.fixpoints[stratum] == nil {
@@ -195,6 +195,9 @@ func (m *machine) facts(relation gdl.Relation) []id {
 			if len(rule.Body) == 0 {
 				facts = append(facts, m.constant(gdl.Expr{Name: definition.Name, Args: rule.Head.Args}))
 			}
+		}
+		for _, atom := range m.whole[relation] {
+			facts = append(facts, m.local(atom))
 		}
 		slices.Sort(facts)
 		facts = slices.Compact(facts)

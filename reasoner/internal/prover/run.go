@@ -64,6 +64,7 @@ func (m *machine) run(c *clause, from int) bool {
 	frame, reached := c.frame, false
 steps:
 	for at := from; ; at++ {
+		m.fuel--
 		switch s := &c.steps[at]; s.op {
 		case same:
 			if frame[s.a] != frame[s.b] {
@@ -112,7 +113,7 @@ steps:
 					if reached = true; s.once {
 						break steps
 					}
-				} else if m.fuel <= 0 {
+				} else if m.err != nil {
 					break steps
 				}
 			}
