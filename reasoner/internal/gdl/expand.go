@@ -25,7 +25,11 @@ func (b *builder) expand(head Literal, parts []*formula) {
 		return
 	}
 	b.nameChoices(head, body)
-	b.splitFirstChoice(head, body, b.expand)
+	b.splitFirstChoice(head, body, func(head Literal, parts []*formula) {
+		if b.afford(size, head.Pos) {
+			b.expand(head, parts)
+		}
+	})
 }
 
 func (b *builder) multiplyOut(head Literal, parts []*formula) {
@@ -64,62 +68,6 @@ func (b *builder) afford(size int, pos Pos) bool {
 	}
 	b.room -= size
 	return b.room >= 0
-}
-
-// nameChoices replaces each "or" in the body by a new relation over the
-// variables that it shares with the rest of the rule. A branch that does not
-// bind one of them borrows the literal that does. An "or" stays if there is no
-// such literal.
-func (b *builder) nameChoices(head Literal, body []*formula) {
-	uses, binders := map[int]int{}, map[int]*formula{}
-	offer := func(f *formula) {
-		for _, v := range f.binds {
-			if binders[v] == nil || f.size < binders[v].size {
-				binders[v] = f
-			}
-		}
-	}
-	eachVar(head.Args, func(v int) { uses[v]++ })
-	for _, f := range body {
-		for _, v := range f.vars {
-			uses[v]++
-		}
-		if f.shape == single {
-			offer(f)
-		}
-	}
-	// The second round serves a choice whose variables a later choice binds.
-	for range 2 {
-		for i, f := range body {
-			if f.shape != anyOf {
-				continue
-			}
-			shared := slices.DeleteFunc(slices.Clone(f.vars), func(v int) bool { return uses[v] == 1 })
-			if slices.ContainsFunc(shared, func(v int) bool { return binders[v] == nil && !inSet(f.binds, v) }) {
-				continue
-			}
-			choice := Literal{Relation: b.invent("or", len(shared)), Args: varExprs(shared), Pos: head.Pos}
-			b.defineChoice(choice, f.flatten(anyOf, nil), shared, binders)
-			body[i] = literalFormula(choice)
-			offer(body[i])
-		}
-	}
-}
-
-func (b *builder) defineChoice(choice Literal, branches []*formula, shared []int, binders map[int]*formula) {
-	for _, branch := range branches {
-		if !b.afford(len(shared), choice.Pos) {
-			return
-		}
-		var parts []*formula
-		borrowed := map[*formula]bool{}
-		for _, v := range shared {
-			if binder := binders[v]; !inSet(branch.binds, v) && !borrowed[binder] {
-				parts, borrowed[binder] = append(parts, binder), true
-			}
-		}
-		b.expand(choice, append(parts, branch))
-	}
 }
 
 // newRule copies the literals, numbering from 0 the variables that they use.

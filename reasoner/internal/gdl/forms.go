@@ -76,7 +76,7 @@ func (c *formChecker) letters(sentence *Node) {
 			c.once(n, "%s differs only in case from %s on line %d: they are one name here, and two for some players",
 				Clip(n.Name), Clip(first.Name), first.Pos.Line)
 		}
-		if n.Bracketed && name != "or" && name != "and" {
+		if n.Bracketed && name != "or" && name != "and" && name != "<=" {
 			c.once(n, "(%s) is read as %[1]s: a name without arguments needs no parentheses", Clip(n.Name))
 		}
 	})

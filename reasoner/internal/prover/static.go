@@ -27,11 +27,12 @@ var errOverBudget = errors.New("over budget")
 // tables holds whole relations, as atoms in the registry.
 type tables map[gdl.Relation][]id
 
-// staticTables returns nil if the context ends first.
+// staticTables returns nil if the context ends before their turn comes. Those
+// that it cuts short stay so, or short clocks would be spent starting again.
 func (e *Engine) staticTables(ctx context.Context) tables {
 	select {
 	case whole := <-e.tabulated:
-		if whole == nil {
+		if whole == nil && ctx.Err() == nil {
 			whole = e.tabulate(ctx)
 		}
 		e.tabulated <- whole
@@ -57,12 +58,10 @@ func (e *Engine) tabulate(ctx context.Context) tables {
 	m := newMachine(ctx, e, nil)
 	for _, stratum := range e.program.Strata {
 		for _, r := range stratum.Relations {
-			if called[r] && e.hasRules[r] && e.program.Relations[r].Depends == gdl.Static && m.spent < stepsForTables {
+			if called[r] && e.hasRules[r] && e.program.Relations[r].Depends == gdl.Static && m.spent < stepsForTables && ctx.Err() == nil {
 				m.budget = min(m.spent+stepsForTable, stepsForTables)
 				if atoms := m.deriveWhole(r); m.err == nil {
 					whole[r] = atoms
-				} else if ctx.Err() != nil {
-					return nil
 				} else {
 					m.recover()
 				}
