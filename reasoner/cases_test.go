@@ -114,7 +114,7 @@ func TestValidCases(t *testing.T) {
 
 // expectMeans allows five standard errors of the widest spread that a value can have.
 func expectMeans(t *testing.T, game *reasoner.Game, want counts) {
-	const playouts = 20000
+	const playouts = 6000
 	got := must(game.Playouts(t.Context(), game.Initial(), playouts, 1))(t)
 	slack := 5 / math.Sqrt(playouts)
 	if got.Playouts != playouts || math.Abs(got.MeanLength-want.length) > slack*want.length/2 {

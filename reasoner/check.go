@@ -18,6 +18,10 @@ type CheckOptions struct {
 	// Duration bounds the search for faults of play; 0 means 5 seconds. Compiling
 	// may take twice as long besides, after which the prover plays.
 	Duration time.Duration
+	// States and Playouts end the search sooner. 0 means about a million states,
+	// and ten million playouts if there are more states than that.
+	States   int
+	Playouts int64
 	// Backend and Memory are as in [Options].
 	Backend string
 	Memory  int64
@@ -121,7 +125,8 @@ func (c *playCheck) run(ctx context.Context) error {
 		return err
 	}
 	found := survey.Run(ctx, c.engine, survey.Limits{
-		Time: c.options.Duration, States: checkStates, Playouts: checkPlayouts, Seed: c.options.Seed,
+		Time: c.options.Duration, Seed: c.options.Seed,
+		States: cmp.Or(c.options.States, checkStates), Playouts: cmp.Or(c.options.Playouts, checkPlayouts),
 	})
 	c.Summary = c.summarise(found)
 

@@ -19,9 +19,9 @@ func (b *builder) stratify() {
 		b.refuseCycles(tangled)
 	}
 	b.confine(Init, Static)
-	b.confine(Legal, OnState)
 	b.confine(Goal, OnState)
 	b.confine(Terminal, OnState)
+	b.confine(Legal, OnState) // last, since it may ask the two before
 	b.checkRecursion()
 }
 

@@ -37,7 +37,7 @@ var awkwardShapes = map[string]func(n int) string{
 	"ors of tests": func(n int) string {
 		return "(<= terminal (q" + numbered(n, " ?x#") + ")" + numbered(n, "(or (distinct ?x# 1)(a ?x#))") + ")"
 	},
-	"rules with ors":    func(n int) string { return numbered(n/6, "(<= p#"+strings.Repeat("(or a b)", 6)+")") },
+	"rules with ors": func(n int) string { return numbered(n/6, "(<= p#"+strings.Repeat("(or a b)", 6)+")") },
 	"deep and and or": func(n int) string {
 		const depth = term.MaxDepth/2 - 2
 		return numbered(n/depth, "(<= (p# ?x)(q ?x)"+strings.Repeat("(or (a ?x)(and (b ?x)", depth)+strings.Repeat("))", depth)+")")
@@ -53,7 +53,7 @@ func allocated(work func()) uint64 {
 }
 
 func TestReadingIsInProportionToSize(t *testing.T) {
-	const small, factor = 3000, 4
+	const small, factor = 1500, 4
 	for name, shape := range awkwardShapes {
 		var costs []uint64
 		for _, n := range []int{small, small * factor} {

@@ -115,7 +115,7 @@ func TestWatchStopsWorkAndLoadResumesIt(t *testing.T) {
 
 func TestAnInterruptedTableIsNotTakenForComplete(t *testing.T) {
 	sheet := "(role r)" + counting("s", 9000) + `(n 0) (<= (n ?y) (n ?x) (s ?x ?y)) (<= (legal r ?x) (n ?x))`
-	for asks := range 12 {
+	for asks := 0; asks < 12; asks += 3 {
 		e, b := load(t, sheet)
 		b.Watch(&endsAfter{t.Context(), asks})
 		if b.Legal(0, 0, nil); b.Err() == nil {

@@ -86,7 +86,10 @@ type route struct {
 	joints []int
 }
 
-const mostSuspects = 64
+const (
+	mostSuspects     = 64
+	playoutsForMeans = 10000
+)
 
 // Run surveys a game. If the context ends, it returns what it has.
 func Run(ctx context.Context, e engine.Engine, limits Limits) Result {
@@ -100,6 +103,10 @@ func Run(ctx context.Context, e engine.Engine, limits Limits) Result {
 	}
 	began := time.Now()
 	s.within(ctx, limits.Time/2, s.explore)
+	if s.States > 0 {
+		// Every fault is known, so playouts only stand in for means that a cycle hides.
+		s.limits.Playouts = min(s.limits.Playouts, playoutsForMeans)
+	}
 	if !s.Exact && s.Err == nil {
 		s.within(ctx, max(limits.Time-time.Since(began), limits.Time/2), s.playOut)
 	}
