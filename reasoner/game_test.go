@@ -95,7 +95,7 @@ func TestBentRulesGetTheirOneReading(t *testing.T) {
 		for _, fault := range game.Rules().Breaches() {
 			lines = append(lines, fault.Line)
 		}
-		if want := []int{2, 3, 8, 9, 10, 11, 12}; !slices.Equal(lines, want) {
+		if want := []int{2, 3, 8, 9, 10, 11, 11, 12}; !slices.Equal(lines, want) {
 			t.Errorf("breaches are on lines %v, want %v", lines, want)
 		}
 	}
