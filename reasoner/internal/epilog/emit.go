@@ -26,6 +26,7 @@ func (l *lowering) emit(s *symbols) (sentences []*infix.Term) {
 			}
 		}
 	}
+	l.checkArities(needed)
 	named := map[*relation]string{}
 	for _, r := range needed {
 		if named[r] = r.stem; !r.keyword {
@@ -48,6 +49,27 @@ func (l *lowering) emit(s *symbols) (sentences []*infix.Term) {
 		}
 	}
 	return sentences
+}
+
+// checkArities warns of a name with two arities inside terms. Facts and moves
+// must keep their names, so the translation cannot mend it.
+func (l *lowering) checkArities(needed []*relation) {
+	arities := map[string]int{}
+	check := func(t *infix.Term) {
+		if known := arities[t.Name]; known == 0 {
+			arities[t.Name] = len(t.Args)
+		} else if known > 0 && len(t.Args) > 0 && len(t.Args) != known && t.Pos.Line > 0 {
+			arities[t.Name] = -1
+			l.warn(t.Pos, "%s has both %d and %d arguments in facts or moves, which ggp-base cannot play once converted", t.Name, known, len(t.Args))
+		}
+	}
+	for _, r := range needed {
+		for _, c := range r.clauses {
+			for _, arg := range c.head.args {
+				arg.Walk(check)
+			}
+		}
+	}
 }
 
 // translate copies a term with GDL's symbols, which it marks as taken. What the

@@ -50,6 +50,7 @@ func TestFaultsAreAtTheAuthorsLine(t *testing.T) {
 		"terminal :- leq(X,1) & n(X)":                "2:13: warning: leq(X,1) never holds, because X is not yet bound",
 		"terminal :- ~n(X) & n(X)":                   "2:13: warning: X is not yet bound",
 		"go :: n(3)":                                 "2:7: warning: n(3) is added to the state, but no condition can see it",
+		"init(at(1)) init(at(1,2))":                  "2:18: warning: at has both 1 and 2 arguments",
 		"~done & done":                               "2:1: warning: ~done & done is not a fact",
 		"goal(r,1) :- ~done\n\ngoal(r,150) :- done":  "4:1: error: ",
 		"goal(r,N) :- n(N) & done":                   "2:1: error: r has several goals",
@@ -122,6 +123,13 @@ func TestACounterNeverOverflowsSilently(t *testing.T) {
 		if faults := strings.Join(check(t, text), "\n"); !strings.Contains(faults, "error: plus has gone out of range") {
 			t.Errorf("%s: check says\n%s", name, faults)
 		}
+	}
+}
+
+func TestFactsThatNeverHoldAreLeftOut(t *testing.T) {
+	rules := must(reasoner.Parse("sheet", []byte(skeleton+"go :: ~ghost(1) & (ghost(X) ==> seen(X)) & (~ghost(2) ==> alone)")))(t)
+	if kif := rules.KIF(); strings.Contains(kif, "ghost") || !strings.Contains(kif, "(next alone)") {
+		t.Error(kif)
 	}
 }
 

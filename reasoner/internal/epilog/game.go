@@ -1,6 +1,8 @@
 package epilog
 
 import (
+	"slices"
+
 	"throng/internal/infix"
 )
 
@@ -108,7 +110,8 @@ func (l *lowering) lowerGoals() {
 	l.define(l.goal.of(pos, role, integer(0)), l.role.of(pos, role), not(scored.of(pos, role)))
 }
 
-// checkState reports the conditions on facts that are never in the state.
+// checkState reports the conditions on facts that are never in the state, and
+// takes them out: one that differs only in arity from a real fact crashes ggp-base.
 func (l *lowering) checkState() {
 	stored := map[signature]bool{}
 	for _, r := range []*relation{l.init, l.next} {
@@ -122,12 +125,17 @@ func (l *lowering) checkState() {
 	if control := (signature{"control", 1}); !stored[control] && len(l.views[control]) == 0 && !l.failed {
 		l.fail(l.placeOf(signature{"role", 1}), "no role is ever in control: add init(control(ROLE))")
 	}
+	absent := func(fact *infix.Term) bool { return !isVariable(fact) && !stored[signatureOf(fact)] }
+	never, warned := l.newRelation("never", 0), map[signature]bool{}
 	l.eachCall(func(c call) {
-		if part := c.literal(); part.relation == l.truth && !isVariable(part.args[0]) && !stored[signatureOf(part.args[0])] && !l.failed {
-			stored[signatureOf(part.args[0])] = true
-			l.warn(part.pos, "%s never holds: no rule defines it, and no init or effect adds it", show(part.args[0]))
+		if part := &c.body[c.index]; part.relation == l.truth && absent(part.args[0]) {
+			if part.relation = never; !warned[signatureOf(part.args[0])] && !l.failed {
+				warned[signatureOf(part.args[0])] = true
+				l.warn(part.pos, "%s never holds: no rule defines it, and no init or effect adds it", show(part.args[0]))
+			}
 		}
 	})
+	l.deleted.clauses = slices.DeleteFunc(l.deleted.clauses, func(c *clause) bool { return absent(c.head.args[0]) })
 }
 
 func (l *lowering) eachCall(visit func(call)) {
