@@ -173,10 +173,11 @@ func (a *analysis) persists(may possibilities, gates []int, now, next circuit.Wi
 			may.fix(move.Does, 1<<lane)
 		}
 		a.work += may.propagate(a.network, gates)
+		undone := may[next.Not()] & firstLanes(len(moves))
 		for _, move := range moves {
 			may.fix(move.Does, 0)
 		}
-		if may[next.Not()]&firstLanes(len(moves)) != 0 {
+		if undone != 0 {
 			return false
 		}
 	}

@@ -46,6 +46,7 @@ type sweep struct {
 	ranked int
 
 	scratch engine.State
+	ahead   []link
 	// usage counts how often each fact has been seen, for the guides that care.
 	usage []int32
 }

@@ -104,6 +104,6 @@ func (x *explorer) keepHopeful(candidates []candidate) (kept int) {
 func extend(candidates []candidate, state engine.State, l link) []candidate {
 	candidates = slices.Grow(candidates, 1)[:len(candidates)+1]
 	added := &candidates[len(candidates)-1]
-	added.state, added.link = append(added.state[:0], state...), l
+	*added = candidate{state: append(added.state[:0], state...), link: l}
 	return candidates
 }

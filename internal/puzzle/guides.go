@@ -1,6 +1,7 @@
 package puzzle
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,6 +28,7 @@ var guides = []guide{
 	{name: "score", rank: rankByScore},
 	{name: "playouts", rank: rankByPlayouts},
 	{name: "mobility", rank: rankByMobility, loose: true},
+	{name: "exits", rank: rankByExits},
 	{name: "novelty", rank: rankByNovelty, loose: true, circuit: true},
 }
 
@@ -70,6 +72,36 @@ func rankByMobility(b *beam, candidates []candidate) int {
 		candidates[lane].rank += float32(len(b.moves))
 	}
 	return len(candidates)
+}
+
+// rankByExits prefers lines through states with few ways to go on, but not none.
+// Tight corners are best visited while they still can be, as in Warnsdorff's rule.
+func rankByExits(b *beam, candidates []candidate) int {
+	const deadEnd = 1000
+	b.batch.Load(b.statesOf(candidates))
+	b.ahead = b.ahead[:0]
+	for lane := range candidates {
+		b.moves = b.batch.Legal(lane, 0, b.moves[:0])
+		for _, move := range b.moves {
+			b.ahead = append(b.ahead, link{int32(lane), move})
+		}
+	}
+	exits := make([]float32, len(candidates))
+	for links := range slices.Chunk(b.ahead, b.batch.Lanes()) {
+		if b.batch.Err() != nil {
+			return 0
+		}
+		b.apply(candidates, links)
+		for lane, l := range links {
+			if !b.batch.Terminal(lane) {
+				exits[l.parent]++
+			}
+		}
+	}
+	for i, count := range exits {
+		candidates[i].rank += b.frontier[candidates[i].parent].rank - cmp.Or(count, deadEnd)
+	}
+	return len(b.ahead)
 }
 
 // rankByNovelty prefers states that hold a fact which this sweep has seldom seen.

@@ -84,6 +84,10 @@ func randomPuzzle(random *rand.Rand) string {
 		if random.IntN(3) == 0 {
 			fmt.Fprintf(&text, "(init f%d)\n", fact)
 		}
+		if random.IntN(5) == 0 {
+			fmt.Fprintf(&text, "(<= (next f%d) (does r m%d))\n", fact, random.IntN(moves))
+			continue
+		}
 		if random.IntN(5) > 0 {
 			fmt.Fprintf(&text, "(<= (next f%d) (does r m%d) %s)\n", fact, random.IntN(moves), literal())
 		}
@@ -275,11 +279,12 @@ func TestPublicPuzzles(t *testing.T) {
 	for _, name := range []string{
 		"eightPuzzle", "hanoi", "hanoi_6_disks", "knightsTour", "peg", "lightsOut", "queens08lg", "queens12ug",
 		"sudokuGrade1", "sudokuGrade3", "futoshiki4", "hidato19", "nonogram_5x5_1", "incredible", "untwistycomplex2",
+		"knightsTourLarge", "kitten_escapes_from_fire",
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := load(t, filepath.Join(folder, name+".kif"))
 			s := New(e, e.Initial(), Options{})
-			s.Run(t.Context(), 200_000_000)
+			s.Run(t.Context(), 50_000_000)
 			if replay(t, e, e.Initial(), s.Best()); s.Best().Score != 100 {
 				t.Errorf("scored %d", s.Best().Score)
 			}
