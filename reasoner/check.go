@@ -114,15 +114,14 @@ func (c *playCheck) run(ctx context.Context) error {
 	if c.referee, err = prover.New(limited, c.sheet.Program, cmp.Or(c.options.Memory, defaultMemory)); err != nil {
 		return err
 	}
-	game, err := Compile(limited, c.Rules, Options{Backend: c.options.Backend, Memory: c.options.Memory})
-	switch {
-	case err == nil:
-		defer game.Close()
-		c.engine = engine.Of(game)
-	case c.options.Backend == "":
-		c.engine = c.referee
-	default:
-		return err
+	if c.engine = c.referee; c.options.Backend != prover.Backend {
+		game, err := Compile(limited, c.Rules, Options{Backend: c.options.Backend, Memory: c.options.Memory})
+		if err == nil {
+			defer game.Close()
+			c.engine = engine.Of(game)
+		} else if c.options.Backend != "" {
+			return err
+		}
 	}
 	found := survey.Run(ctx, c.engine, survey.Limits{
 		Time: c.options.Duration, Seed: c.options.Seed,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,43 +17,51 @@ import (
 const prover = "prover"
 
 func TestCorpusTraces(t *testing.T) {
-	sheets := glob(t, filepath.Join(testenv.Shared(t, "corpus/ggp"), "*.kif"))
-	for i, sheet := range sheets {
+	var games, compiled atomic.Int32
+	// A busy machine may miss the time limit for some games, but a compiler that
+	// refuses them all must not pass for one that is right.
+	t.Cleanup(func() {
+		t.Logf("%d of %d games compiled", compiled.Load(), games.Load())
+		if games.Load() > 20 && 2*compiled.Load() < games.Load() {
+			t.Error("too few games compiled")
+		}
+	})
+	for i, sheet := range glob(t, filepath.Join(testenv.Shared(t, "corpus/ggp"), "*.kif")) {
 		if testing.Short() && i%12 != 0 {
 			continue
 		}
 		t.Run(stem(sheet), func(t *testing.T) {
 			t.Parallel()
-			verifyOnEveryBackend(t, sheet)
+			if games.Add(1); verifyOnEveryBackend(t, sheet) {
+				compiled.Add(1)
+			}
 		})
 	}
 }
 
-// verifyOnEveryBackend checks a game that does not compile in time on the prover alone.
-func verifyOnEveryBackend(t *testing.T, sheet string) {
+// verifyOnEveryBackend checks a game on the prover alone if the best back end
+// cannot compile it in 10 s. Otherwise every back end must run it.
+func verifyOnEveryBackend(t *testing.T, sheet string) (compiled bool) {
 	rules := parseFile(t, sheet)
-	playouts, err := trace.Read(strings.TrimSuffix(sheet, ".kif") + ".jsonl.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
+	playouts := must(trace.Read(strings.TrimSuffix(sheet, ".kif") + ".jsonl.gz"))(t)
 	verify := func(game *reasoner.Game) {
 		defer game.Close()
 		if _, err := trace.Verify(t.Context(), engine.Of(game), playouts); err != nil {
 			t.Errorf("%s: %v", game.Backend(), err)
 		}
 	}
-	verify(compile(t, rules, prover))
-	for _, backend := range reasoner.Backends() {
-		if backend == prover {
-			continue
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
-		game, err := reasoner.Compile(ctx, rules, reasoner.Options{Backend: backend})
-		cancel()
-		if err != nil {
-			t.Logf("does not compile for %s: %v", backend, err)
-			return
-		}
-		verify(game)
+	limited, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	backends := reasoner.Backends()
+	best, err := reasoner.Compile(limited, rules, reasoner.Options{Backend: backends[0]})
+	if err != nil {
+		t.Logf("does not compile: %v", err)
+		verify(compile(t, rules, prover))
+		return false
 	}
+	verify(best)
+	for _, backend := range backends[1:] {
+		verify(compile(t, rules, backend))
+	}
+	return true
 }
