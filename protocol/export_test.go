@@ -3,6 +3,8 @@ package protocol
 import (
 	"context"
 	"time"
+
+	"throng/internal/serial"
 )
 
 // Direct is a server without HTTP, for tests on synctest's clock.
@@ -11,6 +13,11 @@ type Direct struct{ server *server }
 func NewDirect(player Player, options Options) Direct { return Direct{newServer(player, options)} }
 
 func (d Direct) Answer(text string) string { return d.server.answer(text, time.Now()) }
+
+// HoldJudge keeps a match's prover busy for a while.
+func (d Direct) HoldJudge(id string, busy time.Duration) {
+	serial.Do(&d.server.running[id].judging, func() error { time.Sleep(busy); return nil })
+}
 
 // Stall pretends that the process was kept from running, and then ran freely for a while.
 func (d Direct) Stall(stall, since time.Duration) {

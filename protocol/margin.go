@@ -35,11 +35,11 @@ type limits struct {
 }
 
 // limits allows for three stalls: while the request comes in, while the player
-// finishes, and while the reply goes out. It always leaves a tenth of the clock
-// for thinking.
+// finishes, and while the reply goes out. They may be what was learnt, so the two
+// do not add up. A tenth of the clock is always left for thinking.
 func (m margin) limits(arrived time.Time, clock, stall time.Duration) limits {
 	stall = min(stall, clock/6)
-	thinking := max(clock-m.base(clock)-m.learnt-3*stall, clock/10)
+	thinking := max(clock-m.base(clock)-max(m.learnt, 3*stall), clock/10)
 	slack := min(m.base(clock)/3+stall, (clock-thinking)/3)
 	return limits{arrived.Add(thinking), arrived.Add(thinking + slack), arrived.Add(clock)}
 }

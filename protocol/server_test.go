@@ -257,6 +257,35 @@ func TestABusyMachineWidensTheMarginForAWhile(t *testing.T) {
 	}
 }
 
+func TestASlowProverCostsThePlayerNoMove(t *testing.T) {
+	inBubble(t, new(playertest.Player), protocol.Options{}, func(m caller) {
+		m.expect(start("m", 1, 1), "ready")
+		m.HoldJudge("m", time.Minute)
+		for _, last := range []string{"NIL", bothHeads} {
+			if took := m.expect("(PLAY m "+last+")", heads); took > 900*time.Millisecond {
+				m.Errorf("the reply took %v", took)
+			}
+		}
+	})
+}
+
+func TestWaitingForALegalMoveWidensNoMargin(t *testing.T) {
+	player := &playertest.Player{OnPlay: func(ctx context.Context, turn int) (reasoner.Term, error) {
+		if turn == 1 {
+			return "", errors.New("no move yet")
+		}
+		return playertest.ThinkFully(ctx, turn)
+	}}
+	inBubble(t, player, protocol.Options{}, func(m caller) {
+		m.expect(start("m", 1, 1), "ready")
+		m.HoldJudge("m", 2*time.Second)
+		other := map[string]string{heads: "(pick tails)", "(Pick Tails)": "(pick heads)"}[m.Answer("(PLAY m NIL)")]
+		if took := m.expect("(PLAY m ("+other+" (pick heads)))", heads); took != 800*time.Millisecond {
+			m.Errorf("the next reply took %v", took)
+		}
+	})
+}
+
 func TestMessagesWhileThinking(t *testing.T) {
 	player := &playertest.Player{OnPlay: playertest.ThinkFully}
 	inBubble(t, player, protocol.Options{}, func(m caller) {

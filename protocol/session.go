@@ -52,9 +52,16 @@ type session struct {
 	margin margin
 	// turn counts the PLAYs taken in, and sent is our reply to the last.
 	turn int
-	sent reasoner.Term
+	sent sentMove
 	// hurry tells the player that its turn is past.
 	hurry context.CancelFunc
+}
+
+// sentMove is a reply to PLAY.
+type sentMove struct {
+	move reasoner.Term
+	// inTime is whether it left before the clock ran out.
+	inTime bool
 }
 
 // newSession sets the judge and the player to work. The caller holds the server's lock.
@@ -134,7 +141,7 @@ func (s *session) open() (err error) {
 }
 
 // advance has the judge play a joint move. sent is what we had asked to play.
-func (s *session) advance(joint []reasoner.Term, sent reasoner.Term) error {
+func (s *session) advance(joint []reasoner.Term, sent sentMove) error {
 	switch {
 	case s.judge == nil:
 		return errors.New("the rules cannot be played")
@@ -147,20 +154,23 @@ func (s *session) advance(joint []reasoner.Term, sent reasoner.Term) error {
 		return err
 	}
 	step := Step{Moves: joint, Errors: make([]string, len(joint))}
-	if sent != "" && sent != joint[s.Role] {
+	if sent.move != "" && sent.move != joint[s.Role] {
 		step.Errors[s.Role] = "TO"
-		s.wasLate()
+		s.server.metrics.replaced.Inc()
+		// A reply that left late was waiting for a legal move, and less time would not have found one.
+		if sent.inTime {
+			s.widenMargin()
+		}
 	}
 	s.note(step)
 	return nil
 }
 
-func (s *session) wasLate() {
+func (s *session) widenMargin() {
 	s.mu.Lock()
 	s.margin = s.margin.widened(s.PlayClock)
 	width := s.margin.base(s.PlayClock) + s.margin.learnt
 	s.mu.Unlock()
-	s.server.metrics.replaced.Inc()
 	s.log.WithField("margin", width.Seconds()).Warn("the manager played another move than ours; answering earlier")
 }
 
@@ -290,7 +300,7 @@ func (s *session) currentMargin() margin {
 	return s.margin
 }
 
-func (s *session) lastSent() reasoner.Term {
+func (s *session) lastSent() sentMove {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.sent

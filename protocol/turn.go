@@ -41,13 +41,13 @@ func (s *session) answer(t *turn, arrived time.Time) (reasoner.Term, error) {
 		}
 		return "", err
 	}
+	took := time.Since(arrived)
 	s.mu.Lock()
 	if s.turn == t.number {
-		s.sent = move
+		s.sent = sentMove{move, took < s.PlayClock}
 	}
 	s.mu.Unlock()
 
-	took := time.Since(arrived)
 	s.server.metrics.noteMove(fault == nil, took, s.PlayClock)
 	log := s.log.WithFields(logrus.Fields{"move": s.Rules.Format(move), "seconds": took.Seconds()})
 	if fault != nil && s.life.Err() == nil {
@@ -91,7 +91,7 @@ func (s *session) takeIn(m message, arrived time.Time) (*turn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.hurry()
-	s.turn, s.sent = s.turn+1, ""
+	s.turn, s.sent = s.turn+1, sentMove{}
 	t.number, t.limits = s.turn, s.margin.limits(arrived, s.PlayClock, s.server.stalls.worst())
 	ctx, hurry := context.WithDeadline(s.life, t.limits.player)
 	s.hurry = hurry
