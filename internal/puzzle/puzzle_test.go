@@ -3,6 +3,7 @@ package puzzle
 import (
 	"context"
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
 	"reflect"
@@ -289,5 +290,35 @@ func TestPublicPuzzles(t *testing.T) {
 				t.Errorf("scored %d", s.Best().Score)
 			}
 		})
+	}
+}
+
+func TestLatchesAndTheClockHoldInPlay(t *testing.T) {
+	latches := 0
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		text := randomPuzzle(random)
+		e := compile(t, text, "")
+		a, batch, clocks := analyse(e.Network()), e.NewBatch(0), map[int]uint64{}
+		a.findLatches(t.Context())
+		latches += bits.OnesCount64(a.staysTrue[0] | a.staysFalse[0])
+		for range 30 {
+			batch.Load([]engine.State{e.Initial()})
+			for step := 0; !batch.Terminal(0); step++ {
+				before, legal := batch.State(0, nil)[0], batch.Legal(0, 0, nil)
+				batch.Apply(legal[random.IntN(len(legal)):][:1])
+				after := batch.State(0, nil)[0]
+				if broken := before&^after&a.staysTrue[0] | after&^before&a.staysFalse[0]; broken != 0 {
+					t.Fatalf("%v is no latch in\n%s", e.Facts(engine.State{broken}), text)
+				}
+				if clock, seen := clocks[step]; seen && clock != after&a.clock[0] {
+					t.Fatalf("%v is no clock in\n%s", e.Facts(a.clock), text)
+				}
+				clocks[step] = after & a.clock[0]
+			}
+		}
+	}
+	if latches < 10 {
+		t.Errorf("found only %d latches", latches)
 	}
 }
