@@ -88,7 +88,7 @@ func (c *census) String() string {
 	defer c.mu.Unlock()
 	switch count := max(len(c.present), len(c.answers)); count {
 	case 0:
-		return "waiting for workers"
+		return "no worker seen"
 	case 1:
 		return "1 worker"
 	default:
