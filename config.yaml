@@ -95,7 +95,7 @@ web-token: ""
 cluster: ""
 
 # Beyond loopback the cluster needs a token or a credentials file. If you put
-# the token here, let nobody else read this file.
+# the token here, quote it, and let nobody else read this file.
 cluster-token: ""
 
 # A file with NATS user credentials, or with a user's NKey seed.
