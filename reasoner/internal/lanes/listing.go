@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"runtime"
@@ -33,6 +34,10 @@ func disassemble(architecture string, code []byte) (text string, size int, err e
 	if architecture == "arm64" {
 		instruction, err := arm64asm.Decode(code)
 		return arm64asm.GNUSyntax(instruction), 4, err
+	}
+	if bytes.HasPrefix(code, vzeroupper) {
+		// The decoder would take the next byte for an operand.
+		return "vzeroupper", len(vzeroupper), nil
 	}
 	instruction, err := x86asm.Decode(code, 64)
 	return x86asm.IntelSyntax(instruction, 0, nil), instruction.Len, err

@@ -28,6 +28,8 @@ const (
 	map0F3A = 3
 )
 
+var vzeroupper = []byte{0xc5, 0xf8, 0x77}
+
 var x86Opcodes = [...]byte{opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4}
 
 func encodeAVX2(code []instruction) []byte   { return (&x86{}).encode(code) }
@@ -54,7 +56,7 @@ func (x *x86) encode(code []instruction) []byte {
 			x.emit(map0F, x86Opcodes[i.op], i.dst, i.a, i.b)
 		}
 	}
-	return append(x.code, 0xc5, 0xf8, 0x77, 0xc3) // vzeroupper; ret
+	return append(append(x.code, vzeroupper...), 0xc3) // ret
 }
 
 func (x *x86) rotate(dst, source uint8) {

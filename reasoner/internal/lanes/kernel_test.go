@@ -1,0 +1,196 @@
+package lanes
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// example is a random kernel, with the memory that it must turn into want.
+type example struct {
+	kernel      *Kernel
+	end         Plane
+	start, want []uint64
+}
+
+// newExample computes every gate the obvious way as it makes it. Planes are
+// both read and written, and lie far enough apart to need every kind of address.
+func newExample(seed uint64, words int) example {
+	random := rand.New(rand.NewPCG(seed, 1))
+	planes, spacing := 3+random.IntN(90), Plane([]int{1, 1, 37, 150}[seed%4])
+	firstRandom := FirstPlane + Plane(planes)*spacing
+	e := example{kernel: NewKernel(firstRandom), end: firstRandom + MinRandom + 4}
+	e.start = make([]uint64, int(e.end)*words)
+	for i := int(Ones) * words; i < len(e.start); i++ {
+		if e.start[i] = ^uint64(0); i >= int(FirstPlane)*words {
+			e.start[i] = random.Uint64()
+		}
+	}
+	e.want = slices.Clone(e.start)
+	plane := func(memory []uint64, p Plane) []uint64 { return memory[int(p)*words:][:words] }
+
+	k := e.kernel
+	made, values := []Bit{False}, [][]uint64{plane(e.start, Zeros)}
+	count := random.IntN(2) * (MinRandom - 3 + random.IntN(8))
+	for i, n := 0, max(count, MinRandom); count > 0 && i < n; i++ {
+		at := func(lag int) []uint64 { return plane(e.want, firstRandom+Plane((i+n-lag)%n)) }
+		for w := range words {
+			at(0)[w] = bits.RotateLeft64(at(0)[w]+at(4)[w], 23) ^ at(7)[w]
+		}
+		if i < count {
+			made, values = append(made, k.Random()), append(values, at(0))
+		}
+	}
+	pick := func() (Bit, []uint64) {
+		i := random.IntN(len(made))
+		if random.IntN(3) > 0 {
+			i = len(made) - 1 - random.IntN(min(4, len(made)))
+		}
+		if random.IntN(2) == 0 {
+			return made[i], values[i]
+		}
+		inverse := slices.Clone(values[i])
+		for w := range inverse {
+			inverse[w] = ^inverse[w]
+		}
+		return made[i].Not(), inverse
+	}
+	unwritten := random.Perm(planes)
+	for len(unwritten) > planes/4 {
+		a, x := pick()
+		b, y := pick()
+		c, z := pick()
+		bit, value := False, make([]uint64, words)
+		kind := random.IntN(12)
+		for w := range value {
+			switch kind / 2 {
+			case 0:
+				bit, value[w] = k.And(a, b), x[w]&y[w]
+			case 1:
+				bit, value[w] = k.Or(a, b), x[w]|y[w]
+			case 2:
+				bit, value[w] = k.Xor(a, b), x[w]^y[w]
+			case 3:
+				bit, value[w] = k.Mux(a, b, c), x[w]&y[w]|^x[w]&z[w]
+			}
+		}
+		if kind == 11 {
+			p := FirstPlane + Plane(unwritten[0])*spacing
+			k.Write(p, a)
+			copy(plane(e.want, p), x)
+			unwritten = unwritten[1:]
+			continue
+		} else if kind >= 8 {
+			p := FirstPlane + Plane(random.IntN(planes))*spacing
+			bit, value = k.Read(p), plane(e.start, p)
+		}
+		made, values = append(made, bit), append(values, value)
+	}
+	return e
+}
+
+func (e example) check(t *testing.T, b *Backend, planes int, run func(memory []uint64)) {
+	t.Helper()
+	memory := b.NewMemory(planes)
+	copy(memory, e.start)
+	run(memory)
+	for i, want := range e.want {
+		if memory[i] != want {
+			t.Fatalf("plane %d, word %d is %016x, want %016x", i/b.Words, i%b.Words, memory[i], want)
+		}
+	}
+}
+
+func TestBackendsComputeRandomKernels(t *testing.T) {
+	for _, b := range Backends {
+		t.Run(b.Name, func(t *testing.T) {
+			if !b.Suits() {
+				t.Skip("this CPU lacks the instructions")
+			}
+			for seed := range uint64(100) {
+				e := newExample(seed, b.Words)
+				p, err := b.Compile(e.kernel, e.end)
+				if err != nil {
+					t.Fatal(err)
+				}
+				e.check(t, b, p.Planes, p.Run)
+				p.Close()
+			}
+			if mapped := MappedBytes(); mapped != 0 {
+				t.Errorf("%d bytes are still mapped", mapped)
+			}
+		})
+	}
+}
+
+func TestFullAdderIsTwoInstructionsOnAVX512(t *testing.T) {
+	k := NewKernel(10)
+	a, b, c := k.Read(2), k.Read(3), k.Read(4)
+	half := k.Xor(a, b)
+	k.Write(5, k.Or(k.And(a, b), k.And(half, c)))
+	k.Write(6, k.Xor(half, c))
+	if steps := mapToTriples(k).steps; len(steps) != 4 {
+		t.Errorf("got %d steps, want two gates and two writes", len(steps))
+	}
+}
+
+func TestSupposeFalse(t *testing.T) {
+	k := NewKernel(10)
+	condition, x, y := k.Read(2).Not(), k.Read(3), k.Read(4)
+	s := k.SupposeFalse(condition)
+	for bit, want := range map[Bit]Bit{
+		k.And(condition, x):                 False,
+		k.Or(y, k.And(condition, x)):        y,
+		k.Mux(condition, x, y.Not()):        y.Not(),
+		k.And(x, y):                         k.And(x, y),
+		k.And(x, k.Or(y, condition)):        Unknown,
+		k.And(condition.Not(), k.Xor(x, y)): k.Xor(x, y),
+	} {
+		if got := s.Value(bit); got != want {
+			t.Errorf("bit %d reduces to %d, want %d", bit, got, want)
+		}
+	}
+}
+
+// Every 12 bits in a row that a lane draws must be uniform, across runs too.
+func TestRandomBitsAreUniformWithinALane(t *testing.T) {
+	const firstRandom, drawn, window, runs = FirstPlane, MinRandom, 12, 400
+	k := NewKernel(firstRandom)
+	for range drawn {
+		k.Random()
+	}
+	p, err := Portable.Compile(k, firstRandom+drawn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	memory, seeds := Portable.NewMemory(p.Planes), rand.New(rand.NewPCG(1, 2))
+	for i := int(firstRandom) * portableWords; i < len(memory); i++ {
+		memory[i] = seeds.Uint64()
+	}
+	var history [64 * portableWords]uint64
+	// The masks pick bits in a row, and the bits that the recurrence links.
+	masks := []uint64{1<<window - 1, 1 | 1<<4 | 1<<7 | 1<<11 | 1<<8 | 1<<14 | 1<<22 | 1<<15 | 1<<18 | 1<<3 | 1<<12 | 1<<21}
+	counts := []map[uint64]float64{{}, {}}
+	for run := range 3 * runs {
+		p.Run(memory)
+		for lane := range history {
+			for i := range drawn {
+				history[lane] = history[lane]<<1 | memory[(int(firstRandom)+i)*portableWords+lane/64]>>(lane%64)&1
+			}
+			for i := 0; run%3 == 2 && i < len(masks); i++ {
+				counts[i][history[lane]&masks[i]]++
+			}
+		}
+	}
+	for i := range masks {
+		expected, chiSquare := float64(runs*len(history))/(1<<window), 0.0
+		for _, count := range counts[i] {
+			chiSquare += (count - expected) * (count - expected) / expected
+		}
+		// 4095 degrees of freedom have a standard deviation of 90.5.
+		if len(counts[i]) != 1<<window || chiSquare < 3700 || chiSquare > 4500 {
+			t.Errorf("mask %x: %d patterns, chi-square %.0f", masks[i], len(counts[i]), chiSquare)
+		}
+	}
+}
