@@ -1,0 +1,168 @@
+package reasoner_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"throng/internal/engine"
+	"throng/reasoner"
+)
+
+var ruleSets = flag.Uint64("rule-sets", 200, "how many random games to check")
+
+func TestRandomRulesAgreeWithTheProver(t *testing.T) {
+	for seed := range *ruleSets {
+		text := randomRules(seed)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			defer func() {
+				if t.Failed() {
+					t.Log(text)
+				}
+			}()
+			rules := must(reasoner.Parse("random.kif", []byte(text)))(t)
+			slow := compile(t, rules, prover)
+			for _, backend := range laneBackends() {
+				fast := compile(t, rules, backend)
+				var policy engine.Policy
+				if seed%4 == 0 {
+					policy = must(engine.Of(fast).Policy([][]uint8{{1, 0, 4, 2, 0, 3}, {0, 2}}))(t)
+					defer policy.Close()
+				}
+				expectPlayoutsAgree(t, fast, slow, policy, 5)
+			}
+		})
+	}
+}
+
+// ruleWriter writes a stratified, safe game that may be broken in every way
+// that play can show, except that it always ends.
+type ruleWriter struct {
+	*rand.Rand
+	strings.Builder
+	roles []string
+}
+
+// A template is an atom with % for each argument.
+type templates []string
+
+var (
+	constants = []string{"a", "b", "c"}
+	factForms = templates{"on", "(p %)", "(q % %)", "(r (f %))"}
+	moveForms = templates{"wait", "(m %)", "(n % %)"}
+)
+
+func randomRules(seed uint64) string {
+	w := &ruleWriter{Rand: rand.New(rand.NewPCG(seed, 7))}
+	w.roles = []string{"one", "two", "three"}[:1+w.IntN(3)]
+	for i, role := range w.roles {
+		fmt.Fprintf(w, "(role %s) (follows %[1]s %s)\n", role, w.roles[(i+1)%len(w.roles)])
+	}
+	w.WriteString("(item a) (item b) (item c) (init (turn one)) (init (t 0))\n")
+	length := 3 + w.IntN(8)
+	for step := range length {
+		fmt.Fprintf(w, "(<= (next (t %d)) (true (t %d)))\n", step+1, step)
+	}
+	fmt.Fprintf(w, "(<= terminal (true (t %d)))\n(<= (next (turn ?s)) (true (turn ?r)) (follows ?r ?s))\n", length)
+	for range 5 {
+		fmt.Fprintf(w, "(edge %s %s) (init %s)\n", pickFrom(w, constants), pickFrom(w, constants), w.fill(pickFrom(w, factForms), constants))
+	}
+
+	known := w.views(templates{"(item %)", "(edge % %)"}, "fixed", 1)
+	known = append(known, wrap("(true %s)", factForms)...)
+	known = w.views(append(known, known[len(known)-3:]...), "view", 3)
+	takeTurns := w.IntN(3) > 0
+	for _, role := range w.roles {
+		turn := ""
+		if takeTurns {
+			turn = fmt.Sprintf("(true (turn %s))", role)
+			fmt.Fprintf(w, "(<= (legal %s wait) (not %s))\n", role, turn)
+		}
+		if w.IntN(8) > 0 {
+			w.rule(fmt.Sprintf("(legal %s (m %%))", role), templates{"(item %)"}, nil, turn)
+		}
+		for range 3 {
+			w.rule(fmt.Sprintf("(legal %s %s)", role, pickFrom(w, moveForms)), known, known, turn)
+		}
+		for range w.IntN(10) {
+			w.rule(fmt.Sprintf("(goal %s %d)", role, w.IntN(102)), known, known, pickFrom(w, []string{"", "", "(true (turn one))"}))
+		}
+	}
+	for range w.IntN(3) {
+		w.rule("terminal", known, known, "(not (true (t 0))) (true "+w.fill("(q % %)", constants)+")")
+	}
+	for _, role := range w.roles {
+		known = append(known, wrap("(does "+role+" %s)", moveForms)...)
+		known = append(known, fmt.Sprintf("(legal %s (m %%))", role))
+	}
+	known = w.views(known, "effect", 2)
+	for _, fact := range factForms {
+		frame := w.fill(strings.Replace(fact, "%", "?x", 1), []string{"?y"})
+		if w.IntN(4) > 0 {
+			w.rule("(next "+frame+")", known, known, "(true "+frame+")")
+		}
+		for range 1 + w.IntN(3) {
+			w.rule("(next "+fact+")", known, known, "")
+		}
+	}
+	return w.String()
+}
+
+// views adds strata of two relations each, which may use themselves and each other.
+func (w *ruleWriter) views(known templates, name string, strata int) templates {
+	for stratum := range strata {
+		var own templates
+		for i := range 2 {
+			own = append(own, fmt.Sprintf("(%s%d%d%s)", name, stratum, i, strings.Repeat(" %", w.IntN(3))))
+		}
+		for _, head := range own {
+			w.rule(head, known, known, "")
+			for range w.IntN(3) {
+				w.rule(head, append(own[:2:2], pickFrom(w, known), pickFrom(w, known)), known, "")
+			}
+		}
+		known = append(known, own...)
+	}
+	return known
+}
+
+func (w *ruleWriter) rule(head string, positive, negative templates, given string) {
+	body := given
+	for range 1 + w.IntN(2) {
+		body += " " + w.fill(pickFrom(w, positive), []string{"?x", "?y", "?z", "?x", "?y", pickFrom(w, constants)})
+	}
+	bound := []string{pickFrom(w, constants)}
+	for _, variable := range []string{"?x", "?y", "?z"} {
+		if strings.Contains(body, variable) {
+			bound = append(bound, variable, variable)
+		}
+	}
+	test := func() string {
+		if w.IntN(3) == 0 {
+			return w.fill("(distinct % %)", bound)
+		}
+		return w.fill(pickFrom(w, negative), bound)
+	}
+	for i := w.IntN(3); i > 0 && negative != nil; i-- {
+		body += fmt.Sprintf(pickFrom(w, []string{" (not %[1]s)", " (not %[1]s)", " (or %s %s)", " (or %s (not %s))"}), test(), test())
+	}
+	fmt.Fprintf(w, "(<= %s %s)\n", w.fill(head, bound), body)
+}
+
+func (w *ruleWriter) fill(template string, arguments []string) string {
+	for strings.Contains(template, "%") {
+		template = strings.Replace(template, "%", pickFrom(w, arguments), 1)
+	}
+	return template
+}
+
+func pickFrom(w *ruleWriter, choices []string) string { return choices[w.IntN(len(choices))] }
+
+func wrap(format string, forms templates) (wrapped templates) {
+	for _, form := range forms {
+		wrapped = append(wrapped, fmt.Sprintf(format, form))
+	}
+	return wrapped
+}
