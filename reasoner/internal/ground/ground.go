@@ -20,6 +20,10 @@ type grounder struct {
 // Ground instantiates a game. It gives up when the context ends, or when it and
 // the stages after it would need more than this many bytes.
 func Ground(ctx context.Context, source *gdl.Program, memory int64) (*Program, error) {
+	return newGrounder(ctx, source, memory).run()
+}
+
+func newGrounder(ctx context.Context, source *gdl.Program, memory int64) *grounder {
 	g := &grounder{
 		// Growing slices and garbage take the other parts.
 		budget:  budget{ctx: ctx, left: memory / 4},
@@ -32,6 +36,10 @@ func Ground(ctx context.Context, source *gdl.Program, memory int64) (*Program, e
 		static := id != int(gdl.True) && id != int(gdl.Does) && !slices.Contains(outputs, gdl.Relation(id))
 		g.relations = append(g.relations, &relation{table: table{width: definition.Arity}, static: static})
 	}
+	return g
+}
+
+func (g *grounder) run() (*Program, error) {
 	changing := g.evaluateStatic()
 	g.saturate(append(slices.DeleteFunc(slices.Clone(changing), func(r *rule) bool { return r.keepsFact }), g.playRules()...))
 	g.numberAtoms()

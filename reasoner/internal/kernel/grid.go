@@ -19,6 +19,8 @@ type Grid struct {
 	// rowOf and columnOf place each move.
 	rowOf, columnOf []int
 	columnSizes     []int
+	// tallies is scratch for cover, and all zero between calls.
+	tallies []int
 }
 
 // Cell is a move's place in its row.
@@ -26,7 +28,7 @@ type Cell struct{ Move, Column int }
 
 func newGrid(rowOf, columnOf []int) *Grid {
 	g := &Grid{Rows: make([][]Cell, slices.Max(rowOf)+1), Columns: slices.Max(columnOf) + 1, rowOf: rowOf, columnOf: columnOf}
-	g.columnSizes = make([]int, g.Columns)
+	g.columnSizes, g.tallies = make([]int, g.Columns), make([]int, len(g.Rows)+g.Columns)
 	for move, row := range rowOf {
 		g.Rows[row] = append(g.Rows[row], Cell{move, columnOf[move]})
 		g.columnSizes[columnOf[move]]++
@@ -131,24 +133,34 @@ type covering struct {
 func (c covering) cost() int { return len(c.rows) + len(c.columns) + len(c.moves) + c.lines }
 
 func (g *Grid) cover(set []int) (c covering) {
-	inRow, inColumn := map[int]int{}, map[int]int{}
+	// These count the set's moves in a line, and later mark the line as dealt with.
+	inRow, inColumn := g.tallies[:len(g.Rows)], g.tallies[len(g.Rows):]
 	for _, move := range set {
 		inRow[g.rowOf[move]]++
 		inColumn[g.columnOf[move]]++
 	}
-	rows, columns := map[int]bool{}, map[int]bool{}
-	const listed = -1
+	const whole, crossed = -1, -2
+	rows, columns := 0, 0
 	for _, move := range set {
 		switch row, column := g.rowOf[move], g.columnOf[move]; {
-		case inRow[row] == listed || inColumn[column] == listed:
+		case inRow[row] == whole || inColumn[column] == whole:
 		case inRow[row] == len(g.Rows[row]) && (inColumn[column] < g.columnSizes[column] || inRow[row] >= inColumn[column]):
-			c.rows, inRow[row] = append(c.rows, row), listed
+			c.rows, inRow[row] = append(c.rows, row), whole
 		case inColumn[column] == g.columnSizes[column]:
-			c.columns, inColumn[column] = append(c.columns, column), listed
+			c.columns, inColumn[column] = append(c.columns, column), whole
 		default:
-			c.moves, rows[row], columns[column] = append(c.moves, move), true, true
+			c.moves = append(c.moves, move)
+			if inRow[row] != crossed {
+				inRow[row], rows = crossed, rows+1
+			}
+			if inColumn[column] != crossed {
+				inColumn[column], columns = crossed, columns+1
+			}
 		}
 	}
-	c.byRow, c.lines = len(rows) <= len(columns), min(len(rows), len(columns))
+	for _, move := range set {
+		inRow[g.rowOf[move]], inColumn[g.columnOf[move]] = 0, 0
+	}
+	c.byRow, c.lines = rows <= columns, min(rows, columns)
 	return c
 }

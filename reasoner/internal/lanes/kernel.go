@@ -5,6 +5,8 @@
 // its gates to what the CPU offers, allocates registers and emits machine code.
 package lanes
 
+import "throng/reasoner/internal/gateset"
+
 // Plane numbers a vector in memory.
 type Plane int32
 
@@ -57,8 +59,8 @@ type write struct {
 type Kernel struct {
 	gates  []gate
 	writes []write
-	// slots is an open-addressed hash set of gates.
-	slots []int32
+	known  gateset.Set
+	reads  map[Plane]Bit
 	// random planes, from firstRandom on, are renewed before anything else runs.
 	firstRandom Plane
 	random      int
@@ -66,11 +68,16 @@ type Kernel struct {
 
 // NewKernel returns an empty kernel whose random bits live from this plane on.
 func NewKernel(firstRandom Plane) *Kernel {
-	return &Kernel{gates: []gate{{readGate, Bit(Zeros), 0}}, slots: make([]int32, 64), firstRandom: firstRandom}
+	return &Kernel{gates: []gate{{readGate, Bit(Zeros), 0}}, known: gateset.New(0), reads: map[Plane]Bit{}, firstRandom: firstRandom}
 }
 
 // Read returns what a plane held when the kernel started.
-func (k *Kernel) Read(p Plane) Bit { return k.intern(gate{readGate, Bit(p), 0}) }
+func (k *Kernel) Read(p Plane) Bit {
+	if k.reads[p] == False {
+		k.reads[p], k.gates = Bit(len(k.gates)<<1), append(k.gates, gate{readGate, Bit(p), 0})
+	}
+	return k.reads[p]
+}
 
 // Write sets a plane. No plane may be written twice.
 func (k *Kernel) Write(p Plane, value Bit) {
@@ -126,77 +133,10 @@ func (k *Kernel) Mux(condition, yes, no Bit) Bit {
 }
 
 func (k *Kernel) intern(g gate) Bit {
-	if 2*len(k.gates) >= len(k.slots) {
-		k.slots = make([]int32, 4*len(k.slots))
-		for n, old := range k.gates[1:] {
-			*k.probe(old) = int32(n + 1)
-		}
-	}
-	slot := k.probe(g)
-	if *slot == 0 {
-		*slot = int32(len(k.gates))
+	fresh, hash := int32(len(k.gates)), gateset.Hash(gateset.Hash(uint64(g.kind)<<32, int32(g.a)), int32(g.b))
+	n := k.known.Intern(int(g.b.gate()), hash, fresh, func(n int32) bool { return k.gates[n] == g })
+	if n == fresh {
 		k.gates = append(k.gates, g)
 	}
-	return Bit(*slot << 1)
-}
-
-func (k *Kernel) probe(g gate) *int32 {
-	hash := (uint64(g.a)<<33 ^ uint64(g.b)<<2 ^ uint64(g.kind)) * 0x9e3779b97f4a7c15
-	hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
-	mask := len(k.slots) - 1
-	for i := int(hash>>33) & mask; ; i = (i + 1) & mask {
-		if slot := &k.slots[i]; *slot == 0 || k.gates[*slot] == g {
-			return slot
-		}
-	}
-}
-
-// Suppose tells what bits reduce to where one condition is false.
-type Suppose struct {
-	kernel    *Kernel
-	condition Bit
-	values    []Bit
-}
-
-// Unknown is what Suppose gives for a bit that reduces to no existing one.
-const Unknown Bit = -1
-
-// SupposeFalse starts such reasoning. It covers gates made later too.
-func (k *Kernel) SupposeFalse(condition Bit) *Suppose {
-	return &Suppose{kernel: k, condition: condition}
-}
-
-// Value returns a bit that equals b where the condition is false, or Unknown.
-func (s *Suppose) Value(b Bit) Bit {
-	for n := int32(len(s.values)); n <= b.gate(); n++ {
-		s.values = append(s.values, s.reduce(n))
-	}
-	if v := s.values[b.gate()]; v != Unknown {
-		return v ^ b&1
-	}
-	return Unknown
-}
-
-func (s *Suppose) reduce(n int32) Bit {
-	g := s.kernel.gates[n]
-	if n == s.condition.gate() && n != 0 {
-		return s.condition & 1
-	}
-	if g.kind == readGate {
-		return Bit(n << 1)
-	}
-	a, b := s.Value(g.a), s.Value(g.b)
-	switch {
-	case a == g.a && b == g.b:
-		return Bit(n << 1)
-	case g.kind == xorGate:
-		return Unknown
-	case a == False || b == False:
-		return False
-	case a == True:
-		return b
-	case b == True:
-		return a
-	}
-	return Unknown
+	return Bit(n << 1)
 }

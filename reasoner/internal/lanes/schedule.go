@@ -38,7 +38,7 @@ const (
 )
 
 func newSchedule(k *Kernel) *schedule {
-	s := &schedule{homes: make([]Plane, len(k.gates), len(k.gates)+1)}
+	s := &schedule{steps: make([]step, 0, len(k.gates)+len(k.writes)), homes: make([]Plane, len(k.gates), len(k.gates)+1)}
 	for n, g := range k.gates {
 		if s.homes[n] = noPlane; g.kind == readGate {
 			s.homes[n] = Plane(g.a)

@@ -47,7 +47,7 @@ type laneRows struct {
 func (e *Engine) NewBatch(seed uint64) engine.Batch {
 	g := e.game
 	b := &batch{Engine: e, words: e.backend.Words, ctx: context.Background()}
-	b.memory = e.backend.NewMemory(max(e.planes, e.uniform.planes))
+	b.memory = e.backend.NewMemory(e.planes())
 	random := rand.New(rand.NewPCG(seed, seed^0x9e3779b97f4a7c15))
 	for i := int(g.Random) * b.words; i < int(g.End)*b.words; i++ {
 		b.memory[i] = random.Uint64()

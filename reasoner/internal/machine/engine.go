@@ -23,7 +23,7 @@ type Engine struct {
 	report  engine.Report
 
 	programs
-	inspect, apply, scoreState, scoreWork, restart *lanes.Program
+	inspect, apply, scoreState, scoreWork, restart program
 	uniform                                        *policy
 	// A state is in phase k if its bits under clockMask equal clocks[k].
 	clockMask engine.State
@@ -34,37 +34,31 @@ type Engine struct {
 func New(limits propnet.Limits, net *circuit.Network, backend *lanes.Backend) (*Engine, error) {
 	g := kernel.NewGame(net)
 	e := &Engine{game: g, backend: backend, memory: limits.Memory}
-	var err error
-	for _, part := range []struct {
-		program **lanes.Program
-		name    string
-		build   func() (*lanes.Kernel, error)
-	}{
-		{&e.inspect, "inspect", func() (*lanes.Kernel, error) { return g.Inspect(limits) }},
-		{&e.apply, "apply", func() (*lanes.Kernel, error) { return g.Apply(limits) }},
-		{&e.scoreState, "score", func() (*lanes.Kernel, error) { return g.Score(limits, g.State) }},
-		{&e.scoreWork, "score playouts", func() (*lanes.Kernel, error) { return g.Score(limits, g.Work) }},
-		{&e.restart, "restart", func() (*lanes.Kernel, error) { return g.Restart(), nil }},
-	} {
-		var k *lanes.Kernel
-		if k, err = part.build(); err != nil {
-			break
-		}
-		if *part.program, err = e.add(backend, part.name, k, g.End); err != nil {
-			break
-		}
+	e.uniform = newPolicy(len(g.Phases))
+	plain := func(name string, build func() (*lanes.Kernel, error)) job {
+		return job{name, func() (*lanes.Kernel, lanes.Plane, error) {
+			k, err := build()
+			return k, g.End, err
+		}}
 	}
-	if err == nil {
-		e.uniform, err = e.newPolicy(limits, nil)
-	}
+	all, err := e.compile(limits, append(e.stepJobs(limits, e.uniform, nil),
+		plain("inspect", func() (*lanes.Kernel, error) { return g.Inspect(limits) }),
+		plain("apply", func() (*lanes.Kernel, error) { return g.Apply(limits) }),
+		plain("score", func() (*lanes.Kernel, error) { return g.Score(limits, g.State) }),
+		plain("score playouts", func() (*lanes.Kernel, error) { return g.Score(limits, g.Work) }),
+		plain("restart", func() (*lanes.Kernel, error) { return g.Restart(), nil }),
+	))
 	if err != nil {
-		e.programs.Close()
 		return nil, err
 	}
+	e.programs = all
+	e.uniform.setSteps(all[:len(g.Phases)])
+	rest := all[len(g.Phases):]
+	e.inspect, e.apply, e.scoreState, e.scoreWork, e.restart = rest[0], rest[1], rest[2], rest[3], rest[4]
 	e.readClocks()
-	e.report = engine.Report{
-		Gates: propnet.Size(net), Phases: len(g.Phases),
-		Instructions: e.uniform.stepCost, CodeBytes: e.codeBytes + e.uniform.codeBytes,
+	e.report = engine.Report{Gates: propnet.Size(net), Phases: len(g.Phases), Instructions: e.uniform.stepCost}
+	for _, p := range all {
+		e.report.CodeBytes += p.CodeBytes
 	}
 	return e, nil
 }
@@ -89,7 +83,7 @@ func (e *Engine) emptyState() engine.State {
 
 // Instructions counts those of all the kernels.
 func (e *Engine) Instructions() (count int) {
-	for _, program := range slices.Concat(e.all, e.uniform.all) {
+	for _, program := range e.programs {
 		count += program.Instructions
 	}
 	return count
@@ -98,11 +92,6 @@ func (e *Engine) Instructions() (count int) {
 func (e *Engine) Backend() string           { return e.backend.Name }
 func (e *Engine) Network() *circuit.Network { return e.game.Net }
 func (e *Engine) Report() engine.Report     { return e.report }
-
-func (e *Engine) Close() {
-	e.programs.Close()
-	e.uniform.Close()
-}
 
 func (e *Engine) Roles() []term.Term {
 	var names []term.Term

@@ -95,9 +95,9 @@ func (b *batch) play(c course) engine.Tally {
 			started, waiting = started+joined, waiting-joined
 		}
 		if b.ages.mayBeDue(ply) {
-			b.stepAndCutOff(c.all[phase], ply)
+			b.stepAndCutOff(c.programs[phase], ply)
 		} else {
-			c.all[phase].Run(b.memory)
+			c.programs[phase].Run(b.memory)
 		}
 		moved := 0
 		for _, word := range running {
@@ -128,8 +128,8 @@ const stepOverhead, harvestOverhead = 100, 400
 
 // begin resets the bookkeeping and returns the phase to start in.
 func (b *batch) begin(c course) (phase int) {
-	if len(b.memory) < c.planes*b.words {
-		larger := b.backend.NewMemory(c.planes)
+	if len(b.memory) < c.planes()*b.words {
+		larger := b.backend.NewMemory(c.planes())
 		copy(larger, b.memory)
 		b.memory = larger
 	}
@@ -187,7 +187,7 @@ func (b *batch) start(phase, ply int) (count int) {
 }
 
 // stepAndCutOff takes a step in which the playouts of the greatest length end.
-func (b *batch) stepAndCutOff(step *lanes.Program, ply int) {
+func (b *batch) stepAndCutOff(step program, ply int) {
 	due := b.ages.takeDue(ply)
 	halting, unfinished := b.plane(b.game.Halting), b.plane(b.game.Unfinished)
 	for w, word := range unfinished {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"throng/internal/circuit"
+	"throng/reasoner/internal/gateset"
 )
 
 // Wire is a node's value or its inverse.
@@ -32,9 +33,8 @@ type Graph struct {
 
 	limits Limits
 	// inputs counts the leading nodes that are not gates, the constant included.
-	inputs int
-	// slots is an open-addressed hash set of gates.
-	slots           []int32
+	inputs          int
+	known           gateset.Set
 	arena, operands []Wire
 	bytes           int64
 	work, nextCheck int
@@ -42,11 +42,7 @@ type Graph struct {
 }
 
 func newGraph(limits Limits, inputs, gates int) *Graph {
-	size := 16
-	for size < 2*gates {
-		size *= 2
-	}
-	return &Graph{Nodes: make([][]Wire, inputs, inputs+gates), limits: limits, inputs: inputs, slots: make([]int32, size)}
+	return &Graph{Nodes: make([][]Wire, inputs, inputs+gates), limits: limits, inputs: inputs, known: gateset.New(inputs + gates)}
 }
 
 // Err says which limit was passed, if any.
@@ -87,49 +83,30 @@ func (g *Graph) Or(wires ...Wire) Wire {
 
 func (g *Graph) gate() Wire {
 	slices.Sort(g.operands)
-	kept, last := g.operands[:0], circuit.True
+	kept, last, hash := g.operands[:0], circuit.True, uint64(0)
 	for _, w := range g.operands {
 		if w == circuit.False || w == last.Not() {
 			return circuit.False
 		}
 		if w != last {
-			kept, last = append(kept, w), w
+			kept, last, hash = append(kept, w), w, gateset.Hash(hash, int32(w))
 		}
 	}
 	if len(kept) < 2 {
 		return last
 	}
-	if 2*(len(g.Nodes)-g.inputs) >= len(g.slots) {
-		g.slots = make([]int32, 4*len(g.slots))
-		for n := g.inputs; n < len(g.Nodes); n++ {
-			*g.probe(g.Nodes[n]) = int32(n)
-		}
-	}
-	slot := g.probe(kept)
-	if *slot == 0 {
+	fresh := int32(len(g.Nodes))
+	n := g.known.Intern(last.Node(), hash, fresh, func(n int32) bool { return slices.Equal(g.Nodes[n], kept) })
+	if n == fresh {
 		if cap(g.arena)-len(g.arena) < len(kept) {
 			g.arena = make([]Wire, 0, max(len(kept), min(4*len(g.Nodes), 1<<16)))
 		}
 		start := len(g.arena)
 		g.arena = append(g.arena, kept...)
-		*slot = int32(len(g.Nodes))
 		g.Nodes = append(g.Nodes, slices.Clip(g.arena[start:]))
 		g.spend(len(kept), 40+4*len(kept))
 	}
-	return circuit.WireOf(int(*slot))
-}
-
-func (g *Graph) probe(inputs []Wire) *int32 {
-	hash := uint64(0)
-	for _, w := range inputs {
-		hash = (hash>>29 ^ hash + uint64(w)) * 0x9e3779b97f4a7c15
-	}
-	mask := len(g.slots) - 1
-	for i := int(hash>>33) & mask; ; i = (i + 1) & mask {
-		if slot := &g.slots[i]; *slot == 0 || slices.Equal(g.Nodes[*slot], inputs) {
-			return slot
-		}
-	}
+	return circuit.WireOf(int(n))
 }
 
 // uses counts the outputs and live gates that read each node.

@@ -21,7 +21,7 @@ func (g *Graph) rewrite(inputs int) *Rewriter {
 	for _, uses := range r.uses[g.inputs:] {
 		live += int(min(uses, 1))
 	}
-	r.Graph = newGraph(g.limits, inputs, live+live/8)
+	r.Graph = newGraph(g.limits, inputs, live+live/2)
 	r.Choices, r.err = g.Choices, g.err
 	for n := range min(inputs, g.inputs) {
 		r.image[n] = circuit.WireOf(n)

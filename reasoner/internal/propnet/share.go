@@ -11,12 +11,12 @@ import (
 // of gates, so the search ends when it has had its share of time.
 func (g *Graph) Share() *Graph {
 	r := g.Rewrite(0)
-	s := sharing{gates: make([][]Wire, len(g.Nodes)), readers: make([][]int32, 2*len(g.Nodes))}
+	s := sharing{gates: make([][]Wire, len(g.Nodes)), readers: make([][]int32, 2*len(g.Nodes)), stale: make([]bool, 2*len(g.Nodes))}
 	allowance := 20_000_000
 	for n := g.inputs; n < len(g.Nodes); n++ {
 		if r.uses[n] > 0 {
 			s.gates[n] = slices.Clone(g.Nodes[n])
-			allowance += 30 * len(g.Nodes[n])
+			allowance += 8 * len(g.Nodes[n])
 			for _, w := range g.Nodes[n] {
 				s.readers[w] = append(s.readers[w], int32(n))
 			}
@@ -67,14 +67,18 @@ func (g *Graph) Share() *Graph {
 type sharing struct {
 	// gates is edited in place; each list stays sorted.
 	gates [][]Wire
-	// readers lists the gates that read a wire, and some that no longer do.
+	// readers lists the gates that read a wire, and if it is stale some that no longer do.
 	readers [][]int32
+	stale   []bool
 	counts  []int32
 }
 
 // bestPartner returns the wire that meets w in the most gates.
 func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
-	s.readers[w] = slices.DeleteFunc(s.readers[w], func(n int32) bool { return !contains(s.gates[n], w) })
+	if s.stale[w] {
+		s.readers[w] = slices.DeleteFunc(s.readers[w], func(n int32) bool { return !contains(s.gates[n], w) })
+		s.stale[w] = false
+	}
 	if len(s.readers[w]) < 2 {
 		return 0, 0, 1
 	}
@@ -111,8 +115,8 @@ func (s *sharing) extract(a, b Wire) Wire {
 		s.gates[n] = append(without(s.gates[n], common), gate)
 	}
 	for _, w := range common {
-		s.readers[w] = append(s.readers[w], int32(gate.Node()))
+		s.readers[w], s.stale[w] = append(s.readers[w], int32(gate.Node())), true
 	}
-	s.gates, s.readers = append(s.gates, common), append(s.readers, readers, nil)
+	s.gates, s.readers, s.stale = append(s.gates, common), append(s.readers, readers, nil), append(s.stale, false, false)
 	return gate
 }
