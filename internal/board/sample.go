@@ -11,12 +11,13 @@ import (
 	"throng/reasoner"
 )
 
-// How much play a board is inferred from. Only slow games meet the time limit.
+// How much play a board is inferred from. Only slow games meet the time limits.
 const (
 	samplePlayouts = 20
 	sampleSteps    = 600
 	playoutSteps   = 200
-	sampleTime     = 3 * time.Second
+	enoughTime     = 2 * time.Second // once there are three playouts
+	sampleTime     = 8 * time.Second
 )
 
 // Sample plays a game at random, the same way each time, to see what its moves
@@ -26,10 +27,12 @@ func Sample(ctx context.Context, game *reasoner.Game) Evidence {
 	defer cancel()
 	evidence := Evidence{Roles: game.Roles(), Sentences: groundSentences(game.Rules())}
 	random := rand.New(rand.NewPCG(1, 1))
-	for steps := 0; steps < sampleSteps && len(evidence.Playouts) < samplePlayouts && ctx.Err() == nil; {
+	for start, steps := time.Now(), 0; steps < sampleSteps && len(evidence.Playouts) < samplePlayouts && ctx.Err() == nil; {
 		played := samplePlayout(ctx, game, random)
 		evidence.Playouts = append(evidence.Playouts, played)
-		steps += len(played.Steps)
+		if steps += len(played.Steps); len(evidence.Playouts) > 2 && time.Since(start) > enoughTime {
+			break
+		}
 	}
 	return evidence
 }

@@ -49,6 +49,7 @@ loopback that address holds a token, without which visitors are refused.`,
 	webHostSetting.addTo(cmd.Flags(), "host")
 	webPortSetting.addTo(cmd.Flags(), "port")
 	threadsSetting.flag(cmd)
+	memorySetting.flag(cmd)
 	return cmd
 }
 
@@ -65,7 +66,7 @@ func (a *app) listenForPage(watchOnly bool) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	options := web.Options{Host: host, Token: webTokenSetting.get(a), WatchOnly: watchOnly, Threads: cmp.Or(threadsSetting.get(a), cores), Log: a.log}
+	options := web.Options{Host: host, Token: webTokenSetting.get(a), WatchOnly: watchOnly, Threads: cmp.Or(threadsSetting.get(a), cores), Memory: memorySetting.get(a), Log: a.log}
 	bound := listener.Addr().(*net.TCPAddr)
 	if !bound.IP.IsLoopback() {
 		options.Token = cmp.Or(options.Token, rand.Text())

@@ -18,7 +18,6 @@ const (
 	mostCalls      = 16
 	largestRequest = 64 << 20
 	callTime       = 2 * time.Minute
-	gameMemory     = 512 << 20 // for each of proving, compiling and searching
 	solverMemory   = 64 << 20
 	rulesTime      = 15 * time.Second // to load a sheet, to compile it, or to play a line
 	longestThought = time.Minute

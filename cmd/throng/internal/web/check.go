@@ -35,7 +35,7 @@ func (s *Server) check(ctx context.Context, request positionRequest) (checkReply
 	defer g.release()
 	ctx, cancel := context.WithTimeout(ctx, rulesTime)
 	defer cancel()
-	return checkReply{g.sheet.faults(ctx, reasoner.CheckOptions{Duration: checkTime, Memory: gameMemory})}, nil
+	return checkReply{g.sheet.faults(ctx, reasoner.CheckOptions{Duration: checkTime, Memory: s.Memory})}, nil
 }
 
 // faults checks the sheet, and places what it finds in the user's part of it.

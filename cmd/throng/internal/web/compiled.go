@@ -39,7 +39,7 @@ func (s *Server) engineOf(ctx context.Context, g *game) (engine.Engine, error) {
 		g.done = make(chan struct{})
 		go func() {
 			defer close(g.done)
-			g.err = s.survive(func() error { return g.compile(g.prover.Rules()) })
+			g.err = s.survive(func() error { return g.compile(g.prover.Rules(), s.Memory) })
 		}()
 	})
 	select {
@@ -54,10 +54,10 @@ func (s *Server) engineOf(ctx context.Context, g *game) (engine.Engine, error) {
 	return engine.Of(g.fast), nil
 }
 
-func (c *compiled) compile(rules *reasoner.Rules) (err error) {
+func (c *compiled) compile(rules *reasoner.Rules, memory int64) (err error) {
 	ctx, cancel := context.WithTimeout(c.life, rulesTime)
 	defer cancel()
-	if c.fast, err = reasoner.Compile(ctx, rules, reasoner.Options{Memory: gameMemory}); err != nil {
+	if c.fast, err = reasoner.Compile(ctx, rules, reasoner.Options{Memory: memory}); err != nil {
 		return err
 	}
 	c.whole.Store(solveWhole(c.life, engine.Of(c.fast)))

@@ -96,7 +96,7 @@ func (s *Server) open(ctx context.Context, source sheet) (*game, error) {
 	if err != nil {
 		return nil, source.refuse(ctx, err)
 	}
-	prover, err := reasoner.Compile(ctx, rules, reasoner.Options{Backend: "prover", Memory: gameMemory})
+	prover, err := reasoner.Compile(ctx, rules, reasoner.Options{Backend: "prover", Memory: s.Memory})
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,8 @@ func (s *Server) Observe(history protocol.History, players []protocol.Match) {
 	if i < 0 {
 		l.count++
 		i, l.matches = len(l.matches), append(l.matches, &liveMatch{number: l.count, thoughts: map[int]thought{}})
-		go l.listen(l.matches[i])
+		added := l.matches[i]
+		go s.survive(func() error { l.listen(added); return nil })
 	}
 	m := l.matches[i]
 	m.history = history

@@ -6,6 +6,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -34,7 +35,9 @@ type Options struct {
 	WatchOnly bool
 	// Threads is the number that one search uses.
 	Threads int
-	Log     logrus.FieldLogger
+	// Memory bounds each of proving, compiling and searching one game; 0 is 512 MiB.
+	Memory int64
+	Log    logrus.FieldLogger
 }
 
 // Server is the page and what it calls.
@@ -48,6 +51,7 @@ type Server struct {
 
 // New returns a server that is not yet listening.
 func New(options Options) *Server {
+	options.Memory = cmp.Or(options.Memory, 512<<20)
 	return &Server{Options: options, working: make(chan struct{}, mostCalls)}
 }
 

@@ -34,10 +34,10 @@ type thinkReply struct {
 
 // search is the work on one position.
 type search struct {
+	Options
 	*walker
-	state   engine.State
-	role    int
-	threads int
+	state engine.State
+	role  int
 }
 
 func (s *Server) think(ctx context.Context, request thinkRequest) (thinkReply, error) {
@@ -53,7 +53,7 @@ func (s *Server) think(ctx context.Context, request thinkRequest) (thinkReply, e
 	if err != nil {
 		return thinkReply{}, err
 	}
-	work := search{walker: newWalker(ctx, g.prover.Rules(), e), role: request.Role, threads: s.Threads}
+	work := search{Options: s.Options, walker: newWalker(ctx, g.prover.Rules(), e), role: request.Role}
 	if work.state, err = request.state(e); err == nil {
 		err = work.goTo(work.state)
 	}
@@ -114,7 +114,7 @@ func (s search) terms(joint []engine.Move) []reasoner.Term {
 }
 
 func (s search) solvePuzzle(ctx context.Context) thinkReply {
-	work := puzzle.New(s.engine, s.state, puzzle.Options{Memory: gameMemory, Threads: s.threads})
+	work := puzzle.New(s.engine, s.state, puzzle.Options{Memory: s.Memory, Threads: s.Threads})
 	work.Run(ctx, 0)
 	best := work.Best()
 	seen := insight.Snapshot{Backend: s.engine.Backend(), Proven: best.Proven, Values: []float64{float64(best.Score)}}
@@ -128,7 +128,7 @@ func (s search) solvePuzzle(ctx context.Context) thinkReply {
 }
 
 func (s search) growTree(ctx context.Context) (thinkReply, error) {
-	tree := mcts.New(s.engine, mcts.Options{Threads: s.threads, Memory: gameMemory, Seed: rand.Uint64()})
+	tree := mcts.New(s.engine, mcts.Options{Threads: s.Threads, Memory: s.Memory, Seed: rand.Uint64()})
 	tree.SetRoot(s.state)
 	finished := make(chan error, 1)
 	go func() { finished <- tree.Search(ctx, 0) }()

@@ -76,6 +76,11 @@ export class Editor {
     this.#view.focus();
   }
 
+  /** Shows a fault and leaves the cursor where it is. @param {Fault} fault */
+  scrollTo(fault) {
+    this.#view.dispatch({ effects: cm.EditorView.scrollIntoView(this.#span(fault).from, { y: "center" }) });
+  }
+
   close() {
     this.#view.destroy();
   }

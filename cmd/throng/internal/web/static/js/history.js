@@ -16,7 +16,7 @@ export function showHistory(list, frames, roles, { at = frames.length - 1, onPic
     const moves = frame.moved.map((role) => html("span", { class: `role ${roleColour(roles, role)}`, title: roles[role] }, frame.last[role].text));
     const remark = remarks[step] ? html("em", {}, remarks[step]) : undefined;
     const entry = html(onPick ? "button" : "div", { onclick: onPick && (() => onPick(step)) }, html("small", {}, String(step)), ...moves, remark);
-    return html("li", { "aria-current": step === at && "step" }, entry);
+    return html("li", { class: moves.length > 1 && "joint", "aria-current": step === at && "step" }, entry);
   });
   put(list, ...items.slice(1));
   list.scrollTop = at > 0 ? items[at].offsetTop - list.clientHeight / 2 : 0;

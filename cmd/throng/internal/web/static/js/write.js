@@ -122,6 +122,8 @@ class Desk {
       this.say(this.sandbox.game ? "Not saved: the old rules stay in force" : "Not saved");
       if (!(error instanceof Refusal)) throw error;
       this.list(error.faults.length ? error.faults : [{ error: true, message: error.message, line: 0, column: 0, byPlay: false, moves: [] }]);
+      const first = error.faults.find((fault) => fault.error && fault.line > 0);
+      if (first) this.editor.scrollTo(first);
     }
   }
 
@@ -132,7 +134,8 @@ class Desk {
   async check(game, signal) {
     const { faults } = await game.check(signal);
     this.list(faults);
-    if (byId("saved").textContent === "Saved" && faults.length === 0) this.say("Saved. No faults found");
+    const said = byId("saved").textContent;
+    if (faults.length === 0 && this.draft.text === this.draft.saved) this.say(said ? `${said}. No faults found` : "No faults found");
   }
 
   /** @param {Fault[]} faults */

@@ -1,0 +1,213 @@
+package web
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"throng/internal/browsertest"
+)
+
+// page is a tab with the steps that these tests share.
+type page struct {
+	*browsertest.Tab
+	t *testing.T
+}
+
+// TestInABrowser runs every scenario in one Chromium. Each has a server, and so storage, of its own.
+func TestInABrowser(t *testing.T) {
+	browser := browsertest.Start(t)
+	for _, scenario := range []struct {
+		name    string
+		options Options
+		run     func(t *testing.T, s site, open func(address string) page)
+	}{
+		{"tic-tac-toe", Options{}, playsTicTacToe},
+		{"undo, hint and outcomes", Options{}, undoesHintsAndColours},
+		{"nine-board", Options{}, forcesTheBoard},
+		{"pieces and drops", Options{}, movesPiecesAndDrops},
+		{"no board", Options{Token: "a key"}, playsFromLists},
+		{"exercise", Options{}, checksTheExercise},
+		{"save", Options{}, savesRules},
+		{"replay", Options{}, replaysRecords},
+		{"exhibition", Options{}, showsASearch},
+		{"tournament", Options{}, showsStandings},
+		{"live", Options{WatchOnly: true}, followsAMatch},
+	} {
+		t.Run(scenario.name, func(t *testing.T) {
+			s := newSite(t, scenario.options)
+			scenario.run(t, s, func(address string) page { return page{browser.Open(t, s.url+address), t} })
+		})
+	}
+}
+
+func (p page) clickSquare(square int) {
+	p.t.Helper()
+	p.Click(fmt.Sprintf("main:not([hidden]) [data-square='%d']", square))
+}
+
+// squares lists the squares that match a selector.
+func (p page) squares(selector string) []int {
+	p.t.Helper()
+	return browsertest.Eval[[]int](p.Tab, fmt.Sprintf(`[...document.querySelectorAll("main:not([hidden]) .square%s")].map(e => Number(e.dataset.square))`, selector))
+}
+
+// await waits until so many moves have been played, and the computer is not thinking.
+func (p page) await(moves int) {
+	p.t.Helper()
+	p.Wait(fmt.Sprintf(`document.querySelectorAll("#play-moves li").length === %d && document.querySelector("#play-status:is([data-state=you], [data-state=over])")`, moves))
+}
+
+func (p page) choose(selector, value string) {
+	p.t.Helper()
+	p.WaitFor(selector + " option")
+	browsertest.Eval[string](p.Tab, browsertest.Query(selector)+".value = "+browsertest.Quote(value))
+}
+
+func (p page) upload(selector, name, text string) {
+	p.t.Helper()
+	path := filepath.Join(p.t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		p.t.Fatal(err)
+	}
+	p.WaitFor("main:not([hidden]) " + selector)
+	p.Do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
+func (p page) reload() {
+	p.t.Helper()
+	p.Do(chromedp.Reload())
+}
+
+func (p page) want(what string, got, want any) {
+	p.t.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		p.t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func playsTicTacToe(t *testing.T, _ site, open func(string) page) {
+	p := open("#/play/tictactoe")
+	p.await(0)
+	p.want("thinking time", browsertest.Eval[string](p.Tab, "seconds.value"), "1")
+	for first, mark := range []string{"x", "o"} {
+		if first == 1 {
+			p.Click("#computer-first")
+			p.await(1)
+		}
+		for p.Count("#play-status[data-state=over]") == 0 {
+			played, square := p.Count("#play-moves li"), p.squares(".legal")[0]
+			p.clickSquare(square)
+			p.WaitFor(fmt.Sprintf("#play [data-on='%d'][data-name=%s]", square, mark))
+			p.await(min(played+2, 9))
+		}
+		if status := p.Text("#play-status"); status != "Draw, 50–50" && !strings.Contains(status, "The computer wins") {
+			t.Errorf("taking the first free square each time as %s ends in %q", mark, status)
+		}
+	}
+}
+
+func undoesHintsAndColours(_ *testing.T, _ site, open func(string) page) {
+	p, other := open("#/play/tictactoe"), open("#/play/tictactoe")
+	p.await(0)
+	other.await(0)
+	// The second click comes while the computer thinks.
+	browsertest.Eval[any](p.Tab, `[0, 8].map(n => document.querySelector("#play [data-square='" + n + "']").dispatchEvent(new Event("click")))`)
+	p.await(2)
+	p.want("last move", p.squares(".last"), []int{4}) // the only reply that does not lose
+	p.want("marks", p.Count("#play [data-on]"), 2)
+
+	p.clickSquare(8)
+	p.await(4)
+	p.Click("#show-outcomes")
+	p.WaitFor(".square.tied")
+	p.WaitText("#solution", "5,478")
+	p.want("ply 5", browsertest.Eval[[]string](p.Tab, `[...solution.querySelectorAll("tr")[6].cells].map(c => c.textContent)`), "[5 1,260 540 264 456]")
+	block := p.squares(".tied")
+	p.want("tied and lost moves", []int{len(block), len(p.squares(".lost"))}, []int{1, 4})
+	p.Do(chromedp.KeyEvent("h"))
+	p.WaitFor(".square.hint")
+	p.want("hint", p.squares(".hint"), block)
+
+	other.reload()
+	other.await(0)
+	p.reload()
+	p.await(4)
+	p.Do(chromedp.KeyEvent("u"))
+	p.await(2)
+	p.Do(chromedp.KeyEvent("n"))
+	p.await(0)
+	p.Do(chromedp.Focus(chromedp.CSS("#play .square[tabindex='0']")), chromedp.KeyEvent("\u0304\r")) // up, and Enter
+	p.WaitFor("#play [data-on='1'][data-name=x]")
+}
+
+func forcesTheBoard(t *testing.T, _ site, open func(string) page) {
+	p := open("#/play/nineboard")
+	p.await(0)
+	p.choose("#seconds", "0.1")
+	p.want("boards open at the start", p.Count("#play .panel.lit"), 9)
+	p.clickSquare(4*9 + 2)
+	p.await(2)
+	reply := p.squares(".last")[0]
+	p.want("board of the reply", reply/9, 2)
+	forced := reply % 9
+	p.want("lit boards", p.Count("#play .panel.lit"), 1)
+	p.WaitFor(fmt.Sprintf("#play .panel.lit[data-board='%d']", forced))
+	if legal := p.squares(".legal"); len(legal) < 8 || slices.ContainsFunc(legal, func(square int) bool { return square/9 != forced }) {
+		t.Errorf("squares %v are offered, and board %d is current", legal, forced)
+	}
+	p.clickSquare((forced + 1) % 9 * 9)
+	p.want("status after a click on another board", p.Text("#play-status"), "Your move")
+	p.want("marks", p.Count("#play [data-on]"), 2)
+}
+
+func movesPiecesAndDrops(_ *testing.T, _ site, open func(string) page) {
+	p := open("#/play/breakthrough")
+	p.await(0)
+	p.choose("#seconds", "0.1")
+	p.clickSquare(6 * 8)
+	p.want("targets", p.squares(".legal"), []int{40, 41})
+	p.clickSquare(41)
+	p.WaitText("#play-moves", "(move 1 2 2 3)")
+
+	browsertest.Eval[string](p.Tab, `location.hash = "#/play/connectfour"`)
+	p.WaitFor("#play .board.drops")
+	p.await(0)
+	p.clickSquare(2)
+	p.WaitFor("#play [data-on='37'][data-name=red]")
+}
+
+// markup is a name that would show as an element if it were taken for HTML.
+const markup = "<img/src=x>"
+
+const heap = `(role ` + markup + `) (role b) (init (heap 3)) (init (turn ` + markup + `))
+(less 3 2) (less 2 1) (less 1 0)
+(<= (legal ?r (take ` + markup + `)) (true (turn ?r)))
+(<= (legal ?r wait) (role ?r) (not (true (turn ?r))))
+(<= (next (heap ?m)) (true (heap ?n)) (less ?n ?m))
+(<= (next (turn ?r)) (role ?r) (not (true (turn ?r))))
+(<= terminal (true (heap 0)))
+(<= (goal ?r 0) (true (turn ?r)))
+(<= (goal ?r 100) (role ?r) (not (true (turn ?r))))
+`
+
+func playsFromLists(_ *testing.T, _ site, open func(string) page) {
+	p := open("?token=a+key#/watch")
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(heap, "\n", "\r\n"), ""), "\x00") + "\x00"
+	p.WaitFor("#watch:not([hidden])")
+	p.Click("nav a")
+	p.upload("#sheet-file", "heap.kif", utf16)
+	p.WaitText("#play .facts", "(heap 3)")
+	p.WaitText("#roles", markup)
+	for _, played := range []int{0, 2} {
+		p.await(played)
+		p.Click("#play button.move")
+	}
+	p.WaitText("#play-status", "You win")
+	p.want("images", p.Count("main img"), 0)
+}
