@@ -38,6 +38,8 @@ func Start(t testing.TB) *Browser {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("force-prefers-reduced-motion", true), // animations are most of the CPU time without a GPU
+		// Each window would otherwise start renderers for its own address bar.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"),
 		chromedp.WindowSize(1280, 900),
 		chromedp.WSURLReadTimeout(patience),
 	)

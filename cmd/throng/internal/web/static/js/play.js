@@ -22,7 +22,9 @@ export async function showPlay(key, sheet, summary, signal) {
   byId("play-summary").textContent = summary;
   byId("play-rules").setAttribute("href", `#/write/${key}`);
   byId("play-status").textContent = "Reading the rules…";
-  for (const id of ["play-stage", "play-moves", "roles"]) put(byId(id));
+  byId("play-status").dataset.state = "computer";
+  byId("solution").hidden = true;
+  for (const id of ["play-stage", "play-moves", "roles", "solved-note"]) put(byId(id));
   const game = await Game.load(sheet, signal);
   const kept = recall(`play.${key}`, { id: "", role: -1, moves: [] });
   const resumed = kept.id === game.info.id;
