@@ -46,9 +46,8 @@ type sweep struct {
 	ranked int
 
 	scratch engine.State
-	ahead   []link
-	// usage counts how often each fact has been seen, for the guides that care.
-	usage []int32
+	// ahead holds the moves of candidates, for the guides that look at them.
+	ahead []link
 }
 
 func newBeam(x *explorer, g guide, memory int64) *beam {

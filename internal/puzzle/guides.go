@@ -2,7 +2,6 @@ package puzzle
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"throng/internal/engine"
@@ -29,7 +28,6 @@ var guides = []guide{
 	{name: "playouts", rank: rankByPlayouts},
 	{name: "mobility", rank: rankByMobility, loose: true},
 	{name: "exits", rank: rankByExits},
-	{name: "novelty", rank: rankByNovelty, loose: true, circuit: true},
 }
 
 func guidesFor(a *analysis) []guide {
@@ -102,22 +100,6 @@ func rankByExits(b *beam, candidates []candidate) int {
 		candidates[i].rank += b.frontier[candidates[i].parent].rank - cmp.Or(count, deadEnd)
 	}
 	return len(b.ahead)
-}
-
-// rankByNovelty prefers states that hold a fact which this sweep has seldom seen.
-func rankByNovelty(b *beam, candidates []candidate) int {
-	if b.usage == nil {
-		b.usage = make([]int32, len(b.judge.network.Facts))
-	}
-	for i := range candidates {
-		rarest := int32(math.MaxInt32)
-		for fact := range factsOf(candidates[i].state, b.judge.essential) {
-			b.usage[fact]++
-			rarest = min(rarest, b.usage[fact])
-		}
-		candidates[i].rank -= float32(math.Log(float64(rarest)))
-	}
-	return len(candidates)
 }
 
 // rankByPlayouts prefers states from which random games do well, both at best
