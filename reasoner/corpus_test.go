@@ -55,10 +55,13 @@ func verifyOnEveryBackend(t *testing.T, sheet string) (compiled bool) {
 	backends := reasoner.Backends()
 	best, err := reasoner.Compile(limited, rules, reasoner.Options{Backend: backends[0]})
 	if err != nil {
-		t.Logf("does not compile: %v", err)
+		if t.Logf("does not compile: %v", err); strings.Contains(err.Error(), "internal fault") {
+			t.Fail()
+		}
 		verify(compile(t, rules, prover))
 		return false
 	}
+	expectPlayoutsAgree(t, best, compile(t, rules, prover), nil, 1)
 	verify(best)
 	for _, backend := range backends[1:] {
 		verify(compile(t, rules, backend))

@@ -5,9 +5,13 @@ import (
 	"errors"
 )
 
+// maxRuleSize bounds a rule's conditions and variables, since planning its joins is cubic.
+const maxRuleSize = 10_000
+
 var (
-	errMemory  = errors.New("grounding needs more memory than it may use")
-	errEndless = errors.New("the rules can build ever larger terms, so the game cannot be grounded")
+	errLongRule = errors.New("a rule has too many conditions to be grounded")
+	errMemory   = errors.New("grounding needs more memory than it may use")
+	errEndless  = errors.New("the rules can build ever larger terms, so the game cannot be grounded")
 )
 
 // budget stops grounding when time or memory runs out. The first failure sticks,

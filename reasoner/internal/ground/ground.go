@@ -14,6 +14,7 @@ type grounder struct {
 	terms     termPool
 	relations []*relation
 	views     map[string]*view
+	frozen    map[functor]bool
 	program   Program
 }
 
@@ -30,6 +31,7 @@ func newGrounder(ctx context.Context, source *gdl.Program, memory int64) *ground
 		source:  source,
 		terms:   termPool{symbols: map[string]termID{}, shapes: map[int]*shape{}},
 		views:   map[string]*view{},
+		frozen:  frozenFacts(source),
 		program: Program{Atoms: 1},
 	}
 	for id, definition := range source.Relations {
@@ -74,12 +76,20 @@ func (g *grounder) evaluateStatic() (changing []*rule) {
 			}
 		}
 	}
-	for _, stratum := range g.source.Strata {
+	// Static relations go first, so that init is complete before frozen facts are read from it.
+	strata := slices.Clone(g.source.Strata)
+	slices.SortStableFunc(strata, func(a, b gdl.Stratum) int {
+		return int(g.source.Relations[a.Relations[0]].Depends) - int(g.source.Relations[b.Relations[0]].Depends)
+	})
+	for _, stratum := range strata {
 		var rules []*rule
 		static := true
 		for _, id := range stratum.Relations {
 			static = static && g.relations[id].static
 			for _, source := range g.source.Relations[id].Rules {
+				if needed[id] && len(source.Body)+len(source.Vars) > maxRuleSize {
+					g.fail(errLongRule)
+				}
 				if !needed[id] || !g.tick() {
 					break
 				}

@@ -2,7 +2,6 @@ package ground
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"throng/reasoner/internal/gdl"
@@ -54,21 +53,21 @@ type rule struct {
 }
 
 func (g *grounder) compile(source gdl.Rule) *rule {
-	r := &rule{head: g.relations[source.Head.Relation], vars: len(source.Vars)}
+	r := &rule{head: g.relations[source.Head.Relation], vars: len(source.Vars), keepsFact: keepsFact(source)}
 	r.args = g.terms.patterns(source.Head.Args, collect(&r.headVars))
 	for _, literal := range source.Body {
 		c := condition{test: literal.Test}
 		if literal.Test == gdl.Distinct || literal.Test == gdl.Same {
 			c.sides = g.terms.patterns(literal.Args, collect(&c.vars))
 		} else {
+			if literal.Relation == gdl.True && g.frozen[functorOf(literal.Args[0])] {
+				literal.Relation = gdl.Init
+			}
 			note := collect(&c.vars)
 			args := g.terms.patterns(literal.Args, func(v int) int { note(v); return slices.Index(c.vars, v) })
 			c.view = g.viewOf(literal.Relation, args, len(c.vars))
 		}
 		r.body = append(r.body, c)
-		if source.Head.Relation == gdl.Next && literal.Test == gdl.Holds && literal.Relation == gdl.True {
-			r.keepsFact = r.keepsFact || reflect.DeepEqual(literal.Args, source.Head.Args)
-		}
 	}
 	return r
 }

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"throng/internal/circuit"
 	"throng/internal/engine"
 	"throng/reasoner/internal/lanes"
@@ -31,7 +33,8 @@ type Choice struct {
 func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step, error) {
 	now, then := g.Phases[phase], g.Phases[(phase+1)%len(g.Phases)]
 	step := &Step{Kernel: lanes.NewKernel(g.Random), Choices: make([]Choice, len(g.Net.Roles)), End: g.End}
-	wires := []circuit.Wire{g.Net.Terminal}
+	wires := g.endings(limits, phase)
+	endings := len(wires)
 	for i, role := range g.Net.Roles {
 		for m, move := range role.Moves {
 			if now.Can(move.Does) {
@@ -46,8 +49,9 @@ func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step,
 			updated, wires = append(updated, i), append(wires, fact.Next)
 		}
 	}
-	graph := propnet.Extract(limits, g.Net, now, wires).Optimise()
-	if graph.Err() != nil {
+	graph := propnet.Extract(limits, g.Net, now, wires)
+	graph.Outputs = slices.Replace(graph.Outputs, 0, endings, graph.Or(graph.Outputs[:endings]...))
+	if graph = graph.Optimise(); graph.Err() != nil {
 		return nil, graph.Err()
 	}
 	graph, signals := g.arrange(graph, step.Choices)

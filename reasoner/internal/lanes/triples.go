@@ -26,23 +26,18 @@ type cover struct {
 	// chosen indexes a gate's cuts, and refs counts the chosen cuts and writes that need it.
 	chosen []uint8
 	refs   []int32
+	// touched lists the gates whose refs a trial has changed.
+	touched []int32
 }
 
 func mapToTriples(k *Kernel) *schedule {
-	c := cover{k, make([][cutsPerGate]cut, len(k.gates)), make([]uint8, len(k.gates)), make([]int32, len(k.gates))}
+	c := cover{Kernel: k, cuts: make([][cutsPerGate]cut, len(k.gates)), chosen: make([]uint8, len(k.gates)), refs: make([]int32, len(k.gates))}
 	c.enumerate()
-	for _, w := range k.writes {
-		c.refs[w.value.gate()]++
+	for range 2 {
+		c.countRefs()
+		c.improve()
 	}
-	for n := len(k.gates) - 1; n > 0; n-- {
-		if best := &c.cuts[n][0]; c.refs[n] > 0 {
-			for _, leaf := range best.leaves[:best.size] {
-				c.refs[leaf]++
-			}
-		}
-	}
-	c.improve()
-	c.improve()
+	c.countRefs()
 
 	flipped := make([]bool, len(k.gates))
 	for _, w := range k.writes {
@@ -127,13 +122,9 @@ func mergeCuts(a, b cut, kind gateKind) (merged cut, fits bool) {
 
 // compose returns the table of a function applied to three others.
 func compose(table uint8, inputs [3]uint8) uint8 {
-	return applyTable(table, inputs[0], inputs[1], inputs[2])
-}
-
-// applyTable computes a function of three inputs at every bit position.
-func applyTable[Word uint8 | uint64](table uint8, a, b, c Word) Word {
-	row := func(i uint) Word { return -Word(table >> i & 1) }
-	mux := func(s, yes, no Word) Word { return no ^ s&(yes^no) }
+	a, b, c := inputs[0], inputs[1], inputs[2]
+	row := func(i uint) uint8 { return -(table >> i & 1) }
+	mux := func(s, yes, no uint8) uint8 { return no ^ s&(yes^no) }
 	return mux(a, mux(b, mux(c, row(7), row(6)), mux(c, row(5), row(4))), mux(b, mux(c, row(3), row(2)), mux(c, row(1), row(0))))
 }
 
@@ -144,41 +135,53 @@ func invertIf(table uint8, invert bool) uint8 {
 	return table
 }
 
+func (c *cover) countRefs() {
+	clear(c.refs)
+	for _, w := range c.writes {
+		c.refs[w.value.gate()]++
+	}
+	for n := len(c.gates) - 1; n > 0; n-- {
+		if x := &c.cuts[n][c.chosen[n]]; c.refs[n] > 0 {
+			for _, leaf := range x.leaves[:x.size] {
+				c.refs[leaf]++
+			}
+		}
+	}
+}
+
+// coneDepth keeps a trial from walking down a long chain again at every link.
+const coneDepth = 4
+
 // improve gives each needed gate the cut that needs the fewest gates for itself alone.
 func (c *cover) improve() {
 	for n := range c.gates {
 		if c.refs[n] == 0 || c.cuts[n][1].size == 0 {
 			continue
 		}
-		c.count(c.cuts[n][c.chosen[n]], -1, coneDepth)
-		best, fewest := 0, int(never)
+		old, fewest := c.cuts[n][c.chosen[n]], int(never)
+		c.touched = c.touched[:0]
+		c.count(old, -1, coneDepth)
+		released := len(c.touched)
 		for i, x := range c.cuts[n] {
 			if x.size > 0 {
 				if gates := c.count(x, 1, coneDepth); gates < fewest {
-					best, fewest = i, gates
+					c.chosen[n], fewest = uint8(i), gates
 				}
-				c.count(x, -1, coneDepth)
+				c.undo(released, 1)
 			}
 		}
-		// Restore the old cut first, so that counts stay exact below the depth looked at.
-		c.count(c.cuts[n][c.chosen[n]], 1, coneDepth)
-		if old := c.cuts[n][c.chosen[n]]; old != c.cuts[n][best] {
-			c.chosen[n] = uint8(best)
-			c.count(c.cuts[n][best], 1, int(never))
-			c.count(old, -1, int(never))
-		}
+		c.undo(0, -1)
+		c.count(c.cuts[n][c.chosen[n]], 1, int(never))
+		c.count(old, -1, int(never))
 	}
 }
-
-// coneDepth keeps improve from walking down a long chain again at every link.
-const coneDepth = 4
 
 // count adds or removes a cut's references, and returns how many gates that
 // makes needed or unneeded.
 func (c *cover) count(x cut, change int32, depth int) (gates int) {
 	for _, leaf := range x.leaves[:x.size] {
 		before := c.refs[leaf]
-		c.refs[leaf] += change
+		c.refs[leaf], c.touched = before+change, append(c.touched, leaf)
 		if (before == 0 || c.refs[leaf] == 0) && c.gates[leaf].kind != readGate {
 			if gates++; depth > 0 {
 				gates += c.count(c.cuts[leaf][c.chosen[leaf]], change, depth-1)
@@ -186,4 +189,11 @@ func (c *cover) count(x cut, change int32, depth int) (gates int) {
 		}
 	}
 	return gates
+}
+
+func (c *cover) undo(from int, change int32) {
+	for _, leaf := range c.touched[from:] {
+		c.refs[leaf] -= change
+	}
+	c.touched = c.touched[:from]
 }

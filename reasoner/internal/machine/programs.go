@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -26,14 +27,24 @@ type job struct {
 	build func() (*lanes.Kernel, lanes.Plane, error)
 }
 
-// bytesPerNode is about what a job needs at its peak, for each node of the network.
-const bytesPerNode = 800
+// jobBytes is about what one job needs at its peak. Choosing among moves takes a dozen gates for each.
+func (e *Engine) jobBytes() int64 {
+	bytes := 400 * int64(len(e.game.Net.Nodes))
+	for _, role := range e.game.Net.Roles {
+		bytes += 1500 * int64(len(role.Moves))
+	}
+	return bytes
+}
 
 // compile runs as many jobs at once as there are cores and memory for.
 func (e *Engine) compile(limits propnet.Limits, jobs []job) (programs, error) {
+	affordable := int(limits.Memory / e.jobBytes())
+	if affordable == 0 {
+		return nil, errors.New("generating code needs more memory than it may use")
+	}
 	all := make(programs, len(jobs))
 	group, failed := errgroup.WithContext(limits.Context)
-	group.SetLimit(max(1, min(runtime.GOMAXPROCS(0), int(limits.Memory/int64(bytesPerNode*len(e.game.Net.Nodes))))))
+	group.SetLimit(min(runtime.GOMAXPROCS(0), affordable))
 	for i, job := range jobs {
 		group.Go(func() (err error) {
 			// A fault here must not end the process from a goroutine that no caller can guard.

@@ -15,6 +15,15 @@ func Build(limits Limits, p *ground.Program) (*circuit.Network, error) {
 	if err != nil {
 		return nil, err
 	}
+	depths := make([]int32, len(net.Nodes))
+	for n, inputs := range net.Nodes {
+		for _, w := range inputs {
+			depths[n] = max(depths[n], depths[w.Node()]+1)
+		}
+	}
+	if slices.Max(depths) > maxDepth {
+		return nil, errTooDeep
+	}
 	return dropConstants(limits, net)
 }
 

@@ -13,7 +13,13 @@ import (
 // Wire is a node's value or its inverse.
 type Wire = circuit.Wire
 
-var errMemory = errors.New("the circuit needs more memory than it may use")
+// maxDepth bounds chains of atoms and of gates, which are followed by recursion.
+const maxDepth = 200_000
+
+var (
+	errMemory  = errors.New("the circuit needs more memory than it may use")
+	errTooDeep = errors.New("the rules form too long a chain for a circuit")
+)
 
 // Limits bounds the work on a circuit.
 type Limits struct {

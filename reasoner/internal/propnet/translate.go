@@ -61,6 +61,9 @@ func (t *translator) visit(a ground.Atom) int32 {
 	if t.place[a] != 0 {
 		return t.place[a]
 	}
+	if len(t.stack) > maxDepth && t.err == nil {
+		t.err = errTooDeep
+	}
 	if !t.spend(1, 0) {
 		return settled
 	}

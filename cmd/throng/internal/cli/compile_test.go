@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"throng/reasoner"
+)
+
+func TestCompileShowsEachStage(t *testing.T) {
+	run(t, "compile", "tictactoe").expect(t, exitSuccess, "ground", "optimise", "instructions a step")
+	result := runJSON[compileResult](t, "compile", "tictactoe")
+	if len(result.Stages) != 5 || !slices.Equal(result.Moves, []int{10, 10}) || result.Phases != 2 || result.Gates != result.Stages[3].Size {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestCompileDumps(t *testing.T) {
+	sheet := tempFile(t, "quote.kif", `(role p) (init a"b) (legal p go) (<= terminal (not (true a"b))) (goal p 0)`)
+	run(t, "compile", sheet, "--dump", "ground").expect(t, exitSuccess, `(<= terminal (not (true a"b)))`)
+	run(t, "compile", sheet, "--dump", "dot").expect(t, exitSuccess, "digraph", `label="(true a\"b)"`)
+	listings := map[string]string{"avx512": "vpternlogq", "avx2": "vpxor", "neon": "eor", "portable": "xor"}
+	for _, backend := range reasoner.Backends() {
+		if instruction, compiles := listings[backend]; compiles {
+			run(t, "compile", "tictactoe", "--dump", "asm", "--backend", backend).expect(t, exitSuccess, "; step in phase 1", instruction)
+		}
+	}
+	run(t, "compile", "tictactoe", "--dump", "pdf").expect(t, exitUsage, "pdf")
+}
+
+func TestCompileSaysWhyItCannot(t *testing.T) {
+	sheet := filepath.Join("..", "..", "..", "..", "reasoner", "testdata", "valid", "nested_counter.kif")
+	run(t, "compile", sheet).expect(t, exitFailure, "ever larger terms")
+}

@@ -1,0 +1,13 @@
+package lanes
+
+import "testing"
+
+// EmulateAVX512 runs a kernel's AVX-512 code on a copy of memory, and counts its instructions.
+func EmulateAVX512(t *testing.T, k *Kernel, firstScratch Plane, start []uint64) (memory []uint64, instructions int) {
+	b := Named("avx512")
+	code, end := b.instructions(k, firstScratch)
+	memory = b.NewMemory(int(end))
+	copy(memory, start)
+	emulateX86(t, b.encode(code), memory, b.Words)
+	return memory, len(code)
+}
