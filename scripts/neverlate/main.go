@@ -20,6 +20,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: neverlate [flags] FOLDER")
 		os.Exit(2)
 	}
+	debug.SetGCPercent(1000) // the referee's own pauses would count against the server
 	if err := run(flag.Arg(0)); err != nil {
 		fmt.Fprintln(os.Stderr, "neverlate:", err)
 		os.Exit(1)

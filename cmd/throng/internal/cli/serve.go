@@ -98,6 +98,7 @@ func (a *app) serve(ctx context.Context) error {
 		defer stop()
 		observers, addresses["url"] = append(observers, show), address
 	}
+	observers = append(observers, newHeapKeeper(a.searchMemory()).observe)
 	options := protocol.Options{
 		Name: nameSetting.get(a), Matches: maxMatchesSetting.get(a), Margin: marginSetting.get(a), Allow: allowSetting.get(a), Log: a.log,
 		Observe: func(history protocol.History, matches []protocol.Match) {
