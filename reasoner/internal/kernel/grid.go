@@ -109,14 +109,16 @@ func numbered(moves int, key func(move int) [2]string) []int {
 	return numbers
 }
 
-// choosingCost estimates the gates of the chooser that depend on the grid.
+// choosingCost estimates the part of the chooser that depends on the grid, on the
+// scale of covering.cost. Rows and columns weigh more than their gates: their
+// counts are spilled, while the gates of sets are mostly shared.
 func (g *Grid) choosingCost() int {
 	moves := len(g.rowOf)
-	cost := 10*g.Columns + 4*width(moves)*(width(len(g.Rows)-1)+width(g.Columns-1))
+	cost := 45*g.Columns + 4*width(moves)*(width(len(g.Rows)-1)+width(g.Columns-1))
 	if len(g.Rows) > 1 {
 		cost += 7 * moves
 		for _, row := range g.Rows {
-			cost += 2*width(len(row)) + 6
+			cost += 16*width(len(row)) + 20
 		}
 	}
 	return cost

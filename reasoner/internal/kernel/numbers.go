@@ -31,8 +31,7 @@ type arithmetic struct{ *lanes.Kernel }
 
 func (k arithmetic) fullAdder(a, b, c lanes.Bit) (sum, carry lanes.Bit) {
 	half := k.Xor(a, b)
-	carry = k.Or(k.And(a, b), k.And(half, c))
-	return k.Xor(half, c), carry
+	return k.Xor(half, c), k.Or(k.And(a, b), k.And(half, c))
 }
 
 func (k arithmetic) add(a, b number) number {

@@ -118,7 +118,7 @@ func (a *allocator) pair(s step, again [3]int32) {
 		x, y = 1, 0
 	}
 	next := instruction{op: opcode(s.kind), a: a.load(s.in[x])}
-	next.b = a.operand(s.in[y], again[y])
+	next.b = a.operand(s.in[y])
 	var tables [3]uint8
 	tables[x], tables[y] = leafTables[1], leafTables[2]
 	next.table = compose(s.table, tables)
@@ -127,22 +127,21 @@ func (a *allocator) pair(s step, again [3]int32) {
 	a.define(s.out, next)
 }
 
-// triple has to overwrite its first input, so it puts a dying or absent one there.
+// triple has to overwrite its first input, so it puts there one that is dying,
+// or else absent, or else not wanted for the longest time.
 func (a *allocator) triple(s step, again [3]int32) {
-	last, first, bestScore := 0, 0, -1
+	last, first, bestScore := 0, 0, int64(-1)
 	for i := range 3 {
 		if a.awaited(s.in[i], again[i]) > a.awaited(s.in[last], again[last]) {
 			last = i
 		}
 	}
 	for i, v := range s.in {
-		score := 0
+		score := int64(again[i])
 		if resident := a.registerOf[v] != noRegister; resident && again[i] == never {
-			score = 3
+			score += 2
 		} else if !resident && i != last {
-			score = 2
-		} else if !resident {
-			score = 1
+			score = int64(never) + 1
 		}
 		if score > bestScore {
 			first, bestScore = i, score
@@ -153,11 +152,13 @@ func (a *allocator) triple(s step, again [3]int32) {
 	}
 	middle := 3 - first - last
 	next := instruction{op: opTable, a: a.load(s.in[middle])}
-	next.b = a.operand(s.in[last], again[last])
+	next.b = a.operand(s.in[last])
 	if next.dst = a.registerOf[s.in[first]]; next.dst == noRegister || again[first] != never {
 		source := a.place(s.in[first])
-		next.dst = a.vacate()
-		a.code = append(a.code, instruction{op: opLoad, dst: next.dst, b: source})
+		a.next[s.in[first]] = again[first]
+		if next.dst = a.vacate(); source != inRegister(next.dst) {
+			a.code = append(a.code, instruction{op: opLoad, dst: next.dst, b: source})
+		}
 	}
 	var tables [3]uint8
 	tables[first], tables[middle], tables[last] = leafTables[0], leafTables[1], leafTables[2]
@@ -195,11 +196,8 @@ func (a *allocator) place(v value) operand {
 	return operand(a.homes[v])
 }
 
-// soon is how many steps ahead a second use makes a load worth its instruction.
-const soon = 0
-
-func (a *allocator) operand(v value, again int32) operand {
-	if !a.fromMemory || again-a.now <= soon {
+func (a *allocator) operand(v value) operand {
+	if !a.fromMemory {
 		a.load(v)
 	}
 	return a.place(v)
@@ -240,7 +238,7 @@ func (a *allocator) vacate() uint8 {
 }
 
 // cleanBonus favours evicting a value that needs no store.
-const cleanBonus = 4
+const cleanBonus = 2
 
 // retire notes that a step's inputs have been read, and frees the registers of the dead.
 func (a *allocator) retire(s step, again [3]int32) {

@@ -1,6 +1,9 @@
 package lanes
 
-import "math"
+import (
+"math"
+"slices"
+)
 
 // value names a gate's result in the polarity in which it is really computed.
 type value = int32
@@ -51,7 +54,14 @@ func newSchedule(k *Kernel) *schedule {
 // fill adds a step for each wanted gate, and the kernel's writes in their places.
 // flipped marks the gates whose inverse is what gets computed.
 func (s *schedule) fill(k *Kernel, flipped []bool, stepFor func(n int32) (step, bool)) *schedule {
-	writes, ones := k.writes, value(len(k.gates))
+	// A write that spoils nothing goes right after its gate, which may save a spill.
+	writes, ones := slices.Clone(k.writes), value(len(k.gates))
+	for i, w := range writes {
+		if k.reads[w.plane] == False {
+			writes[i].after = w.value.gate() + 1
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b write) int { return int(a.after - b.after) })
 	for n := range int32(len(k.gates)) {
 		if next, wanted := stepFor(n); wanted {
 			s.steps = append(s.steps, next)

@@ -43,7 +43,7 @@ func mapToTriples(k *Kernel) *schedule {
 	for _, w := range k.writes {
 		flipped[w.value.gate()] = w.value.inverted() && k.gates[w.value.gate()].kind != readGate
 	}
-	return newSchedule(k).fill(k, flipped, func(n int32) (step, bool) {
+	s := newSchedule(k).fill(k, flipped, func(n int32) (step, bool) {
 		if c.refs[n] == 0 || k.gates[n].kind == readGate {
 			return step{}, false
 		}
@@ -54,6 +54,24 @@ func mapToTriples(k *Kernel) *schedule {
 		table := invertIf(compose(best.table, tables), flipped[n])
 		return step{kind: tableStep, table: table, inputs: best.size, in: best.leaves, out: n}, true
 	})
+	s.reuseSums()
+	return s
+}
+
+// reuseSums spares a copy in each full adder. The sum may overwrite an input,
+// since the carry can recover that input from the sum and the other two.
+func (s *schedule) reuseSums() {
+	parity := leafTables[0] ^ leafTables[1] ^ leafTables[2]
+	_, again := s.nextUses()
+	for i := 1; i < len(s.steps); i++ {
+		sum, carry := &s.steps[i-1], &s.steps[i]
+		if sum.inputs != 3 || carry.inputs != 3 || sum.in != carry.in || sum.table != parity && sum.table != ^parity {
+			continue
+		}
+		spent, tables := slices.Index(again[i][:], slices.Max(again[i][:])), leafTables
+		tables[spent] = sum.table
+		carry.table, carry.in[spent] = compose(carry.table, tables), sum.out
+	}
 }
 
 // enumerate keeps each gate's cuts of least area flow, the best first.
