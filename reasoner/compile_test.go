@@ -17,16 +17,16 @@ import (
 // are those of one step on the portable back end, which has no registers to spill.
 func TestEmbeddedGamesStaySmall(t *testing.T) {
 	bounds := map[string]struct{ gates, instructions int }{
-		"breakthrough":     {1395, 3040},
-		"connectfour":      {680, 655},
-		"eightpuzzle":      {390, 910},
-		"hex":              {8660, 8980},
-		"lightcycles":      {650, 3265},
-		"nineboard":        {1195, 2350},
-		"nineboard-epilog": {1450, 2350},
-		"reversi":          {17810, 5155},
-		"tictactoe":        {105, 475},
-		"trio":             {605, 935},
+		"breakthrough":     {1395, 3010},
+		"connectfour":      {680, 645},
+		"eightpuzzle":      {390, 900},
+		"hex":              {8660, 8770},
+		"lightcycles":      {650, 3060},
+		"nineboard":        {1195, 2095},
+		"nineboard-epilog": {1450, 2095},
+		"reversi":          {17810, 4900},
+		"tictactoe":        {105, 465},
+		"trio":             {605, 910},
 	}
 	for _, name := range games.Names() {
 		rules := must(games.Load(t.Context(), name))(t)

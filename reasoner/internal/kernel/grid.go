@@ -114,11 +114,11 @@ func numbered(moves int, key func(move int) [2]string) []int {
 // counts are spilled, while the gates of sets are mostly shared.
 func (g *Grid) choosingCost() int {
 	moves := len(g.rowOf)
-	cost := 45*g.Columns + 4*width(moves)*(width(len(g.Rows)-1)+width(g.Columns-1))
+	cost := 20*g.Columns + 4*width(moves)*(width(len(g.Rows)-1)+width(g.Columns-1))
 	if len(g.Rows) > 1 {
 		cost += 7 * moves
 		for _, row := range g.Rows {
-			cost += 16*width(len(row)) + 20
+			cost += 8*width(len(row)) + 14
 		}
 	}
 	return cost

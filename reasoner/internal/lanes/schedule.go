@@ -1,8 +1,8 @@
 package lanes
 
 import (
-"math"
-"slices"
+	"math"
+	"slices"
 )
 
 // value names a gate's result in the polarity in which it is really computed.
