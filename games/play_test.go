@@ -127,3 +127,10 @@ func TestCheckFindsNothingWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestEpilogCostsLittleMoreThanKIF(t *testing.T) {
+	instructions := func(name string) int { return engine.Of(compile(t, name, "portable")).Report().Instructions }
+	if kif, epilog := instructions("nineboard"), instructions("nineboard-epilog"); kif == 0 || 10*kif < 8*epilog {
+		t.Errorf("a step takes %d instructions in KIF and %d in Epilog", kif, epilog)
+	}
+}

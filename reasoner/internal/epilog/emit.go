@@ -31,6 +31,7 @@ func (l *lowering) emit(s *symbols) (sentences []*infix.Term) {
 	for _, r := range needed {
 		if named[r] = r.stem; !r.keyword {
 			named[r] = taken.claim(plainName(r.stem))
+			s.titles[named[r]] = r.stem
 		}
 	}
 	for _, r := range needed {

@@ -40,7 +40,7 @@ func TestFaultsAreAtTheAuthorsLine(t *testing.T) {
 		"legal(go) :- v(X) & n(X)\nv(Y) :- ~done":    "3:3: error: nothing binds the variable Y",
 		"legal(go) :- v(f(X)) & n(X)\nv(Y) :- ~done": "3:1: error: this rule leaves part of its answer unbound",
 		"role(X) :- n(X)":                            "2:1: error: role must be a plain fact",
-		"terminal :- win\nwin :- ~win":               "3:9: error: negation inside a cycle",
+		"terminal :- myWin\nmyWin :- ~myWin":         "3:11: error: negation inside a cycle, so the rules are not stratified: myWin -> not myWin",
 		"terminal :- done &\nlegal(go) :- done":      "2:13: error: a sentence holds one :- only",
 		"legal(m(1)\nn(3)":                           "2:6: error: unbalanced parenthesis",
 		"legal(wait) :- ~done\nterminal :- wait":     "2:7: warning: no operation defines the legal move wait",
@@ -131,6 +131,20 @@ func TestFactsThatNeverHoldAreLeftOut(t *testing.T) {
 	if kif := rules.KIF(); strings.Contains(kif, "ghost") || !strings.Contains(kif, "(next alone)") {
 		t.Error(kif)
 	}
+}
+
+func TestAGoalMayAskAboutAnother(t *testing.T) {
+	if faults := check(t, skeleton+"goal(r,100) :- done & n(3)\ngoal(r,50) :- ~goal(r,100)"); faults != nil {
+		t.Error(faults)
+	}
+}
+
+func TestThousandsOfListedMovesAreRead(t *testing.T) {
+	text := []byte(skeleton)
+	for i := range 5000 {
+		text = fmt.Appendf(text, "legal(m(%d))  m(%[1]d) :: go\n", i)
+	}
+	must(reasoner.Parse("sheet", text))(t)
 }
 
 func TestListsAndSpellingsComeBackAsWritten(t *testing.T) {

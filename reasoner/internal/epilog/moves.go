@@ -51,9 +51,12 @@ func indexOfVariable(args []*infix.Term, v *infix.Term) int {
 }
 
 func (s *source) matchesOperation(move *infix.Term, budget *reporter) bool {
+	if s.writtenHeads[move.String()] {
+		return true // without a search, for sheets that list their moves one by one
+	}
 	move = renameApart(move)
 	return slices.ContainsFunc(s.heads[signatureOf(move)], func(head *infix.Term) bool {
-		return budget.newUnifier(head.Pos).unify(move, head)
+		return budget.room < 0 || budget.newUnifier(head.Pos).unify(move, head)
 	})
 }
 

@@ -15,7 +15,8 @@ type source struct {
 	// changes holds what each operation does, in the order of the sheet.
 	changes map[signature][]*change
 	// heads holds the heads of each operation, even of rules that do nothing.
-	heads map[signature][]*infix.Term
+	heads        map[signature][]*infix.Term
+	writtenHeads map[string]bool
 	// defined holds the names that are looked up in the sheet. All others are
 	// looked up in the state.
 	defined map[string]bool
@@ -50,7 +51,7 @@ type sourceReader struct {
 func readSource(sentences []*infix.Term, found *reporter) *source {
 	r := &sourceReader{reporter: found, spelt: map[string]bool{}, stored: map[string]bool{}, source: &source{
 		views: map[signature][]*rule{}, changes: map[signature][]*change{},
-		heads: map[signature][]*infix.Term{}, defined: map[string]bool{},
+		heads: map[signature][]*infix.Term{}, writtenHeads: map[string]bool{}, defined: map[string]bool{},
 	}}
 	r.room += 8 * size(sentences...)
 	for _, sentence := range sentences {
@@ -71,6 +72,7 @@ func (r *sourceReader) sentence(t *infix.Term) {
 	case t.Is(infix.Operation):
 		head := r.head(t.Args[0])
 		r.heads[signatureOf(head)] = append(r.heads[signatureOf(head)], head)
+		r.writtenHeads[head.String()] = true
 		r.change(rule{head: head}, t.Args[1])
 	case t.Is(infix.Rule):
 		r.view(r.head(t.Args[0]), r.conjuncts(t.Args[1], nil))

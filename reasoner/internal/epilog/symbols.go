@@ -17,6 +17,8 @@ const overflowSymbol = "#out_of_range"
 // hold anything, and GDL's. A symbol that has no entry is the same in both.
 type symbols struct {
 	folded, spelling map[string]string
+	// titles maps the name of a relation to that of the view that it came from.
+	titles map[string]string
 }
 
 // namer hands out names that are all different.
@@ -43,7 +45,7 @@ func plainName(symbol string) string {
 }
 
 func nameSymbols(sheet *source) *symbols {
-	s, taken := &symbols{map[string]string{}, map[string]string{}}, namer{waitingMove: 1}
+	s, taken := &symbols{map[string]string{}, map[string]string{}, map[string]string{}}, namer{waitingMove: 1}
 	for _, symbol := range sheet.spellings {
 		if plainName(symbol) == symbol {
 			taken[symbol] = 1
@@ -65,6 +67,9 @@ func (s *symbols) fold(symbol string) string {
 	}
 	return symbol
 }
+
+// Title names a relation of the translated game in a message.
+func (g *Game) Title(relation string) string { return cmp.Or(g.titles[relation], relation) }
 
 // spelt copies a term with the author's symbols.
 func (s *symbols) spelt(t *infix.Term) *infix.Term {

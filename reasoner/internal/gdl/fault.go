@@ -39,11 +39,13 @@ type faults struct {
 	list  []Fault
 	seen  map[Fault]bool
 	count [Fatal + 1]int
+	// translated is set once the sentences are no longer the author's own.
+	translated bool
 }
 
 func (f *faults) add(severity Severity, pos Pos, format string, args ...any) {
 	// A node without a place is a front end's work, and no slip of the author's.
-	if f.count[severity] > maxFaults || severity == Warning && pos == (Pos{}) {
+	if f.count[severity] > maxFaults || severity == Warning && (pos == (Pos{}) || f.translated) {
 		return
 	}
 	fault := Fault{pos, severity, fmt.Sprintf(format, args...)}

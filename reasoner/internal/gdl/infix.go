@@ -57,6 +57,7 @@ func (d *infixDialect) read(text string, found *faults) []Node {
 			converted := epilogFault(fault)
 			found.add(converted.Severity, converted.Pos, "%s", converted.Message)
 		}
+		found.translated = true
 	}
 	nodes := make([]Node, 0, len(sentences))
 	for _, sentence := range sentences {

@@ -106,7 +106,11 @@ func (b *builder) title(r Relation) string {
 	if b.original(r) < 0 {
 		return "a part of this rule"
 	}
-	return Clip(b.sheet.spell(b.Relations[b.original(r)].Name))
+	name := b.Relations[b.original(r)].Name
+	if translated := b.sheet.translation(); translated != nil {
+		return Clip(translated.Title(name))
+	}
+	return Clip(b.sheet.spell(name))
 }
 
 // needed marks the relations on which play rests.
