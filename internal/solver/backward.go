@@ -135,7 +135,7 @@ func (b *backwardPass) backUp(g *graph, n node) verdictID {
 	if settles && m.exact() {
 		best := b.cells[0]
 		for _, id := range b.cells[1:] {
-			if g.verdicts.compare(chooser, id, best) > 0 {
+			if id != best && g.verdicts.compare(chooser, id, best) > 0 {
 				best = id
 			}
 		}

@@ -4,14 +4,21 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"sync"
 
 	"throng/internal/engine"
 )
 
 // batchesPerRound is about how many batches of successors a worker fills before
-// they are entered in the table.
-const batchesPerRound = 32
+// they are entered in the table. Few stay in the cache, but threads need more
+// to be worth waking.
+func batchesPerRound(threads int) int {
+	if threads == 1 {
+		return 8
+	}
+	return 32
+}
 
 var errTooWide = errors.New("a state has more successors than fit in memory")
 
@@ -22,10 +29,10 @@ func (s *Solver) expandRound(ctx context.Context, g *graph) error {
 	var busy []*worker
 	for from := g.expanded; from < g.states.count && len(busy) < s.options.Threads; {
 		if len(busy) == len(s.workers) {
-			s.workers = append(s.workers, newWorker(s.engine, s.options.Memory/int64(4*s.options.Threads)))
+			s.workers = append(s.workers, newWorker(s.engine, s.options))
 		}
 		w := s.workers[len(busy)]
-		share := max(1, w.batch.Lanes()*batchesPerRound*(g.expanded+1)/(g.edges+g.expanded+1))
+		share := max(1, w.quota*(g.expanded+1)/(g.edges+g.expanded+1))
 		w.from, w.to = from, min(from+share, g.states.count)
 		from = w.to
 		busy = append(busy, w)
@@ -57,8 +64,10 @@ func (s *Solver) expandRound(ctx context.Context, g *graph) error {
 
 // worker finds the successors of a range of states.
 type worker struct {
-	batch    engine.Batch
-	roles    int
+	batch engine.Batch
+	roles int
+	// quota is the successors aimed at in a round, and room the bytes they may take.
+	quota    int
 	room     int64
 	from, to int
 
@@ -87,9 +96,12 @@ type parent struct {
 	summary []byte
 }
 
-func newWorker(e engine.Engine, room int64) *worker {
-	roles := len(e.Roles())
-	return &worker{batch: e.NewBatch(0), roles: roles, room: room, legal: make([][]engine.Move, roles)}
+func newWorker(e engine.Engine, options Options) *worker {
+	batch, roles := e.NewBatch(0), len(e.Roles())
+	return &worker{
+		batch: batch, roles: roles, legal: make([][]engine.Move, roles),
+		quota: batch.Lanes() * batchesPerRound(options.Threads), room: options.Memory / int64(4*options.Threads),
+	}
 }
 
 func (w *worker) successor(i int) engine.State { return w.words[w.ends[i]:w.ends[i+1]] }
@@ -141,12 +153,13 @@ func (w *worker) plan(lane int) bool {
 	} else {
 		const overhead = 40
 		size := int64(overhead + 8*len(w.loaded[lane]) + 4*w.roles)
-		crowded := len(w.parents) > 0 && len(w.sources) > 8*batchesPerRound*w.batch.Lanes()
+		crowded := len(w.parents) > 0 && len(w.sources) > 8*w.quota
 		if crowded || int64(len(w.sources)+p.successors)*size > w.room {
 			return false
 		}
-		w.summaries = appendShape(w.summaries, w.legal)
-		w.waits.observe(w.legal)
+		shape := shapeOf(w.legal)
+		w.summaries = appendShape(w.summaries, shape, w.legal)
+		w.waits.observe(shape, w.legal)
 		w.moves = jointMoves(w.moves, w.legal, p.successors)
 		for range p.successors {
 			w.sources = append(w.sources, w.loaded[lane])
@@ -196,17 +209,19 @@ func readLegal(batch engine.Batch, lane int, legal [][]engine.Move) int {
 
 // jointMoves appends all count joint moves. The first role's move changes fastest.
 func jointMoves(into []engine.Move, legal [][]engine.Move, count int) []engine.Move {
-	for joint := range count {
-		for _, moves := range legal {
-			switch {
-			case len(moves) == 1:
-				into = append(into, moves[0])
-			case joint < len(moves):
-				into, joint = append(into, moves[joint]), 0
-			default:
-				into, joint = append(into, moves[joint%len(moves)]), joint/len(moves)
+	start, roles, stride := len(into), len(legal), 1
+	into = slices.Grow(into, count*roles)[:start+count*roles]
+	for role, moves := range legal {
+		for at, move, left := start+role, 0, stride; at < len(into); at += roles {
+			into[at] = moves[move]
+			if left--; left == 0 {
+				left = stride
+				if move++; move == len(moves) {
+					move = 0
+				}
 			}
 		}
+		stride *= len(moves)
 	}
 	return into
 }
@@ -223,8 +238,7 @@ func shapeOf(legal [][]engine.Move) int {
 	return shape
 }
 
-func appendShape(code []byte, legal [][]engine.Move) []byte {
-	shape := shapeOf(legal)
+func appendShape(code []byte, shape int, legal [][]engine.Move) []byte {
 	code = binary.AppendUvarint(code, uint64(shape))
 	for role := 0; role < len(legal) && shape < firstChooser; role++ {
 		detail := len(legal[role])

@@ -23,7 +23,7 @@ func (m matrix) stride(role int) int {
 func (m matrix) at(cell int) *verdict { return &m.pool.all[m.cells[cell]] }
 
 func (m matrix) exact() bool {
-	return !slices.ContainsFunc(m.cells, func(id verdictID) bool { return !m.pool.all[id].exact })
+	return !m.pool.inexact || !slices.ContainsFunc(m.cells, func(id verdictID) bool { return !m.pool.all[id].exact })
 }
 
 // worstReplies returns, for each of a role's moves, the cell it likes least.

@@ -81,11 +81,13 @@ func (p *Ply) count(lead int) {
 // while the other has a choice.
 type waits [2][]engine.Move
 
-func (w *waits) observe(legal [][]engine.Move) {
-	for role := 0; role < 2 && len(legal) == 2; role++ {
-		if len(legal[role]) == 1 && len(legal[1-role]) > 1 {
-			w.add(role, legal[role][0])
-		}
+func (w *waits) observe(shape int, legal [][]engine.Move) {
+	if len(legal) != 2 || shape < firstChooser {
+		return
+	}
+	role := 1 - (shape - firstChooser)
+	if known := w[role]; len(known) == 0 || known[0] != legal[role][0] {
+		w.add(role, legal[role][0])
 	}
 }
 
@@ -151,7 +153,7 @@ func sampleTurns(e engine.Engine, idle *waits) (forced [][]engine.Move) {
 	for range games {
 		batch.Load([]engine.State{e.Initial()})
 		for step := 0; step < longest && !batch.Terminal(0) && readLegal(batch, 0, legal) > 0; step++ {
-			idle.observe(legal)
+			idle.observe(shapeOf(legal), legal)
 			joint := []engine.Move{legal[0][random.IntN(len(legal[0]))], legal[1][random.IntN(len(legal[1]))]}
 			if shapeOf(legal) == shapeForced {
 				forced = append(forced, joint)

@@ -43,6 +43,8 @@ type verdictPool struct {
 	all   []verdict
 	ids   map[string]verdictID
 	key   []byte
+	// inexact says whether any verdict is.
+	inexact bool
 	// The sums of the goals at the ends of the game lie in this range.
 	leastSum, greatestSum int
 }
@@ -60,6 +62,7 @@ func (p *verdictPool) intern(low, high []byte, steps int) verdictID {
 		id = verdictID(len(p.all))
 		p.ids[string(p.key)] = id
 		p.all = append(p.all, verdict{low: bytes.Clone(low), high: bytes.Clone(high), steps: steps, exact: bytes.Equal(low, high)})
+		p.inexact = p.inexact || !p.all[id].exact
 	}
 	return id
 }
