@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"throng/internal/engine"
@@ -14,9 +15,9 @@ const (
 	trialShare = 0.03
 	// forwardShare is the part that the forward pass may take.
 	forwardShare = 0.85
-	// growthDecay is how much of a ply's rate of growth, as a logarithm, a
-	// forecast carries over to the next. It is low, so forecasts err on the small side.
-	growthDecay = 0.8
+	// A forecast needs this many plies to see a trend. With fewer, the trial is longer.
+	trendPlies     = 4
+	longTrialShare = 0.1
 )
 
 var errHopeless = errors.New("the game is too large to solve in time")
@@ -32,7 +33,7 @@ func (s *Solver) Try(ctx context.Context, root engine.State, states int) *Soluti
 	start := time.Now()
 	deadline, timed := ctx.Deadline()
 	timed = timed && states <= 0
-	length := 0.0
+	length := 0
 	solution, err := s.solve(ctx, root, func(g *graph) error {
 		used, done := float64(g.bytes())/float64(s.options.Memory), float64(g.states.count)
 		if timed {
@@ -40,11 +41,11 @@ func (s *Solver) Try(ctx context.Context, root engine.State, states int) *Soluti
 		} else if states > 0 {
 			used = max(used, done/float64(states))
 		}
-		if used < trialShare || g.expanded == g.states.count {
+		if used < trialShare || used < longTrialShare && len(g.plyEnds) < trendPlies || g.expanded == g.states.count {
 			return nil
 		}
 		if length == 0 {
-			length = s.meanLength(ctx, root, timed, time.Since(start))
+			length = s.longestGame(ctx, root, timed, time.Since(start))
 		}
 		if timed {
 			// Time goes on expanding states, and some that were found still await it.
@@ -61,9 +62,9 @@ func (s *Solver) Try(ctx context.Context, root engine.State, states int) *Soluti
 	return solution
 }
 
-// meanLength measures random games from root. Where even these take longer than
-// patience, the game is too slow to solve and counts as very long.
-func (s *Solver) meanLength(ctx context.Context, root engine.State, timed bool, patience time.Duration) float64 {
+// longestGame returns the most steps that some random games from root take.
+// Where even these outlast patience, the game counts as very long.
+func (s *Solver) longestGame(ctx context.Context, root engine.State, timed bool, patience time.Duration) int {
 	if timed {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, patience)
@@ -71,35 +72,40 @@ func (s *Solver) meanLength(ctx context.Context, root engine.State, timed bool, 
 	}
 	batch := s.workers[0].batch
 	batch.Watch(ctx)
-	roots := make([]engine.State, min(batch.Lanes(), 64))
-	for lane := range roots {
-		roots[lane] = root
-	}
-	batch.Load(roots)
-	tally := batch.Playout(engine.Run{})
-	if batch.Err() != nil || tally.Playouts == 0 {
+	batch.Load(slices.Repeat([]engine.State{root}, batch.Lanes()))
+	if batch.Playout(engine.Run{Lines: true}); batch.Err() != nil {
 		return engine.MaxSteps
 	}
-	return max(1, float64(tally.Steps)/float64(tally.Playouts))
+	longest := 1
+	var line []engine.Move
+	for lane := range batch.Lanes() {
+		line = batch.Line(lane, line[:0])
+		longest = max(longest, len(line)/len(s.engine.Roles()))
+	}
+	return longest
 }
 
 // forecast estimates the number of states from the sizes of the plies so far
-// and the length of a game. It is never less than the number found.
-func forecast(positions []int, found int, length float64) float64 {
-	last := len(positions) - 1
+// and the length of a game. Growth, as a logarithm, is taken to fall in a straight
+// line: as fast as it has been falling, and to nothing by halfway to the end.
+func forecast(positions []int, found, length int) float64 {
 	// Two plies cover both roles' turns.
-	span := min(last, 2)
-	total, size, growth := 0.0, float64(positions[last]), 0.0
-	if span > 0 {
-		growth = math.Log(size/float64(positions[last-span])) / float64(span)
+	growthAt := func(ply int) float64 {
+		span := min(ply, 2)
+		return math.Log(float64(positions[ply])/float64(positions[ply-span])) / float64(max(span, 1))
 	}
+	last := len(positions) - 1
+	size, growth := float64(positions[last]), growthAt(last)
+	fall := 2 * growth / float64(max(1, length-last))
+	if last >= trendPlies-1 {
+		fall = max(fall, growthAt(last-1)-growth)
+	}
+	total := 0.0
 	for _, count := range positions {
 		total += float64(count)
 	}
-	for ply := last + 1; float64(ply) <= length; ply++ {
-		if growth > 0 {
-			growth *= growthDecay
-		}
+	for ply := last + 1; ply <= length && size >= 1 && total < maxStates; ply++ {
+		growth -= max(fall, 0)
 		size *= math.Exp(growth)
 		total += size
 	}
