@@ -19,7 +19,7 @@ import (
 const (
 	maxReply = 1 << 20
 	// probeTimeout is how long Start waits to learn whether a player takes fractions.
-	probeTimeout = time.Second
+	probeTimeout = 2500 * time.Millisecond
 )
 
 // client makes one direct connection for each message, as other managers do.

@@ -106,8 +106,8 @@ func CheckBackend(name string) error {
 	return nil
 }
 
-// probeTimeout is the limit that ggp-base puts on INFO.
-const probeTimeout = time.Second
+// probeTimeout is the limit that Tiltyard puts on INFO.
+const probeTimeout = 2500 * time.Millisecond
 
 // CheckClocks refuses fractions of a second if a remote entrant is known not to read them.
 func CheckClocks(ctx context.Context, entrants []Entrant, start, play time.Duration) error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"throng/internal/playertest"
 	"throng/internal/record"
 	"throng/protocol"
+	"throng/reasoner"
 )
 
 // serveProcess starts a real server on a free port.
@@ -49,8 +51,18 @@ func TestServeRecordsMatchesAndEndsOnSIGTERM(t *testing.T) {
 	if !slices.Equal(got.Errors, []int{0, 0}) {
 		t.Errorf("got %+v", got)
 	}
-	if _, err := remote.Start(t.Context(), protocol.Setup{ID: "../cut", Rules: playertest.Rules(), StartClock: time.Second, PlayClock: time.Minute}); err != nil {
+	for {
+		if info, err := remote.Info(t.Context()); err != nil || info.Status == "available" {
+			break
+		}
+	}
+	cut, err := remote.Start(t.Context(), protocol.Setup{ID: "../cut", Rules: playertest.Rules(), StartClock: time.Second, PlayClock: time.Hour})
+	if err != nil {
 		t.Fatal(err)
+	}
+	// Once the server has refused a move, it surely has a position to record.
+	if reply, _ := cut.Play(t.Context(), []reasoner.Term{"edge", "edge"}); !strings.Contains(string(reply), "not a legal move") {
+		t.Errorf("an illegal move got %q", reply)
 	}
 	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
