@@ -95,6 +95,15 @@ func TestKnownBoardsOfTheCorpus(t *testing.T) {
 	}
 }
 
+func TestEmptySquaresHoldNoPiece(t *testing.T) {
+	for name, want := range map[string]int{"ticTacToe": 0, "checkers": 24, "chess": 32, "peg": 32, "eightPuzzle": 8, "reversi": 4} {
+		evidence := recorded(t, testenv.Shared(t, "corpus/ggp/"+name+".jsonl.gz"))
+		if pieces, _ := Infer(evidence).Read(evidence.Playouts[0].Steps[0].Facts); len(pieces) != want {
+			t.Errorf("%s starts with %d pieces, want %d", name, len(pieces), want)
+		}
+	}
+}
+
 // Managers replace every symbol but the numbers, so letters lose their order
 // and only the sheet's own facts can restore it.
 func TestScrambledSymbolsGiveTheSameBoard(t *testing.T) {

@@ -186,9 +186,12 @@ func (g *guess) merit() float64 {
 	return merit
 }
 
-// dense reports whether every square has a fact, even when it is empty.
+// startsFull reports whether every square has a fact at the start.
+func (g *guess) startsFull() bool { return 10*len(g.opening) >= 9*len(g.places) }
+
+// dense reports whether every square keeps a fact, even when it is empty.
 func (g *guess) dense() bool {
-	return 10*len(g.opening) >= 9*len(g.places) && 10*g.main.facts >= 9*len(g.main.states)*len(g.main.states[0])
+	return g.startsFull() && 10*g.main.facts >= 9*len(g.main.states)*len(g.main.states[0])
 }
 
 // commonest returns the key with the highest count, the first in order on a tie.

@@ -12,7 +12,7 @@ import (
 // nearly every change. Of several that do, it is what a moving piece leaves
 // behind, or else the commonest at the start.
 func (g *guess) blank() string {
-	if !g.dense() {
+	if !g.startsFull() {
 		return ""
 	}
 	involved, left := map[string]int{}, map[string]int{}
@@ -30,7 +30,7 @@ func (g *guess) blank() string {
 			}
 		}
 	}
-	if content, count := commonest(left); count > 0 {
+	if content, count := commonest(left); count > 0 || !g.dense() {
 		return content
 	}
 	_, most := commonest(involved)

@@ -49,12 +49,12 @@ function caption(text) {
  * @returns {SVGElement[]}
  */
 function shapes({ name, owner }, layout, roles) {
-  const block = (/** @type {number} */ half) => svg("rect", { class: "body", x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 12 });
+  const block = (/** @type {number} */ half) => svg("rect", { class: "body", x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 8 });
   const glyph = chessman(name);
   if (name === "x") return [svg("path", { class: "stroke", d: "M-23-23 23 23M23-23-23 23" })];
   if (name === "o") return [svg("circle", { class: "stroke", r: 25 })];
   if (glyph) return [svg("text", { class: "glyph" }, glyph)];
-  if (layout.style === "tiles") return [block(45), caption(name)];
+  if (layout.style === "tiles") return [block(44.5), caption(name)];
   if (/^\d+$/.test(name) && owner <= 0) return [svg("text", { class: "number" }, name)];
   if (owner < 0 && !colourIn(name)) return [block(42), ...(layout.rows.length > 6 && name.length > 3 ? [] : [caption(name)])];
   const words = name.split(" ").filter((word) => !colours.includes(word) && word !== roles[owner]?.toLowerCase());

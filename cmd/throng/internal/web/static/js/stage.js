@@ -118,6 +118,7 @@ export class Stage {
   #showOffers({ offered = [], hint, outcomes }) {
     const tied = this.#path.length ? this.#matching(this.#path).filter(({ path }) => path.length === this.#path.length) : [];
     const moves = [...tied, ...offered.filter(({ path }) => path.length === 0)];
+    if (moves.length) this.#moves.parentElement?.classList.add("with-buttons"); // for good, so that the board keeps its size
     const list = html("div", { class: "chips" });
     const fill = () => {
       const found = moves.filter(({ text }) => text.toLowerCase().includes(this.#filter.toLowerCase()));
