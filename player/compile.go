@@ -129,6 +129,7 @@ func (m *match) takeIn(joint []reasoner.Term) error {
 // adopt gives the match a position and a new thinker for it.
 func (m *match) adopt(p *position) {
 	o := m.options
+	o.Log = m.log
 	o.Seed += uint64(m.setup.Role) << 32
 	if m.compiling != nil {
 		o.Threads = max(o.Threads-1, 1)

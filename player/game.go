@@ -3,6 +3,9 @@ package player
 import (
 	"context"
 	"sync/atomic"
+	"time"
+
+	"github.com/sirupsen/logrus"
 
 	"throng/internal/engine"
 	"throng/internal/insight"
@@ -20,6 +23,8 @@ type gameThinker struct {
 	position *position
 	role     int
 	nodes    int
+	log      logrus.FieldLogger
+	studied  bool
 	tree     *mcts.Tree
 	solver   *solver.Solver
 	solution *solver.Solution
@@ -28,7 +33,7 @@ type gameThinker struct {
 
 func newGameThinker(p *position, role int, o Options) *gameThinker {
 	t := &gameThinker{
-		position: p, role: role, nodes: o.Nodes,
+		position: p, role: role, nodes: o.Nodes, log: o.Log,
 		tree:   mcts.New(p.engine, mcts.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}),
 		solver: solver.New(p.engine, solver.Options{Threads: o.Threads, Memory: o.Memory / 2}),
 	}
@@ -60,10 +65,32 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 		t.solution = t.solver.Try(spare, t.position.state, t.nodes)
 		t.consult()
 	}
+	if t.solution == nil && !pondering && !t.studied {
+		if err := t.study(ctx); err != nil {
+			return err
+		}
+	}
 	if t.solved.Load() != nil {
 		return nil
 	}
 	return t.tree.Search(ctx, t.nodes)
+}
+
+// study runs once for each engine: in the start clock, or else in the first turn after compiling.
+func (t *gameThinker) study(ctx context.Context) error {
+	t.studied = true
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*4/5)
+		defer cancel()
+	}
+	trial, err := t.tree.Study(ctx, t.nodes)
+	if trial.Leaves > 0 {
+		t.log.WithFields(logrus.Fields{
+			"wins": trial.Wins, "losses": trial.Losses, "draws": trial.Draws, "leaves": trial.Leaves, "adopted": trial.Passed(),
+		}).Debug("tried a learnt value function against playouts")
+	}
+	return err
 }
 
 // consult looks the position up in the solution.

@@ -12,11 +12,13 @@ func (w *worker) settle(d *descent) {
 		w.values[role] = n.value(role)
 		w.sums[role] = float64(w.values[role]) * float64(weight)
 	}
+	var g guess
 	if open {
+		g = n.guess
 		w.unlock(n)
 	}
 	w.seen -= weight - 1 // it is one leaf
-	w.backUp(d, weight, 0)
+	w.backUp(d, weight, 0, g)
 }
 
 // credit adds w.sums, the results of this many leaves, to a locked node. It
@@ -31,8 +33,9 @@ func (w *worker) credit(n *node, leaves int) uint32 {
 	return n.visits
 }
 
-// backUp ends a descent whose last node has been credited, and has this many visits.
-func (w *worker) backUp(d *descent, leaves int, childVisits uint32) {
+// backUp ends a descent whose last node has been credited, and has this many
+// visits and this guess.
+func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 	child, picks := d.at, d.picks
 	for i := len(d.path) - 1; i >= 0; i-- {
 		s := d.path[i]
@@ -49,6 +52,13 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32) {
 			e.mean = mean
 			if e.adoptBounds(child, int(n.mover)) {
 				w.tighten(n)
+			}
+			if w.guide != nil {
+				if g = g.seenBy(child.mover, n.mover); e.exact() || child.mover < 0 {
+					g = guessOf(e.mean)
+				}
+				n.updateGuess(e, g)
+				g = n.guess
 			}
 			if floor, _ := n.seats()[n.mover].getBounds(); e.mean < unit(floor) {
 				w.fallBack(n, floor, leaves)

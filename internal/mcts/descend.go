@@ -124,7 +124,7 @@ func (w *worker) choose(n *node) (best *edge) {
 		if e.visits == 0 {
 			return nil
 		}
-		score, visits := e.mean, float32(e.visits)
+		score, visits := e.mean+w.minimax*(e.guess.share()-e.mean), float32(e.visits)
 		switch {
 		case e.ceiling <= floor && e.floor < floor:
 			continue // another move is proven to be as good

@@ -188,6 +188,9 @@ func (w *worker) probe() error {
 		if err := w.batch.Err(); err != nil {
 			return err
 		}
+		if w.guide != nil {
+			w.guessProbes(probes)
+		}
 	}
 	return nil
 }

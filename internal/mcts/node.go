@@ -27,7 +27,8 @@ type node struct {
 	visits uint32
 	links  ref    // of a mixed node: its joint moves so far
 	proven uint32 // of a mixed node: how many of those lead to a proof
-	_      uint32
+	guess  guess  // the best of its edges'
+	_      uint16
 }
 
 const (
@@ -62,7 +63,7 @@ type edge struct {
 	child    ref
 	visits   uint32
 	mean     float32
-	guess    uint16
+	guess    guess
 	pending  uint16 // descents that have passed and not yet returned
 	floor    uint8
 	ceiling  uint8

@@ -5,11 +5,29 @@ import "throng/internal/engine"
 // leastSpread keeps the search exploring where all results have been alike.
 const leastSpread = 0.02
 
-// sample plays out the lanes that descents have taken, and backs up the results.
+// sample values the lanes that descents have taken, and backs up the results.
 func (w *worker) sample() error {
 	if w.taken == 0 {
 		return nil
 	}
+	if w.guide != nil {
+		w.guessResults()
+	} else if err := w.playOut(); err != nil {
+		return err
+	}
+	w.measureSpread()
+
+	results := w.results
+	for _, d := range w.sampling {
+		w.record(d, results[:d.lanes*w.roles])
+		results = results[d.lanes*w.roles:]
+	}
+	w.meanFan += (float32(w.taken)/float32(len(w.sampling)) - w.meanFan) / 8
+	w.sampling, w.taken = w.sampling[:0], 0
+	return nil
+}
+
+func (w *worker) playOut() error {
 	w.states, w.joints = w.states[:0], w.joints[:0]
 	for _, d := range w.sampling {
 		for i := range d.lanes {
@@ -28,29 +46,20 @@ func (w *worker) sample() error {
 	}
 	w.batch.Load(w.states)
 	w.batch.Apply(w.joints)
-	tally := w.batch.Playout(engine.Run{Repeat: w.repeat})
+	tally := w.batch.Playout(engine.Run{})
 	if err := w.batch.Err(); err != nil {
 		return err
 	}
 	w.noteFaults(tally.Faults)
 	w.playouts.Add(tally.Playouts)
 	w.readResults(copies)
-
-	results := w.results
-	for _, d := range w.sampling {
-		w.record(d, results[:d.lanes*w.roles])
-		results = results[d.lanes*w.roles:]
-	}
-	w.meanFan += (float32(w.taken)/float32(len(w.sampling)) - w.meanFan) / 8
-	w.sampling, w.taken = w.sampling[:0], 0
 	return nil
 }
 
 // readResults fills w.results with each taken lane's mean goals, from 0 to 1,
-// and learns from them how results spread and whether the game is zero-sum.
+// and notes whether the game is zero-sum.
 func (w *worker) readResults(copies int) {
-	playouts := copies * w.repeat
-	scale := 1 / float32(100*playouts)
+	scale := 1 / float32(100*copies)
 	w.results = w.results[:0]
 	for lane := range w.taken {
 		total := 0
@@ -62,10 +71,13 @@ func (w *worker) readResults(copies int) {
 			w.results = append(w.results, float32(score)*scale)
 			total += score
 		}
-		if total != playouts*int(w.total.Load()) {
-			w.noteTotal(int32(total / playouts))
+		if total != copies*int(w.total.Load()) {
+			w.noteTotal(int32(total / copies))
 		}
 	}
+}
+
+func (w *worker) measureSpread() {
 	rate := min(float32(w.taken)/256, 0.25)
 	for role := range w.roles {
 		var sum, squares float32
@@ -92,7 +104,7 @@ func (w *worker) record(d *descent, results []float32) {
 	for i := range d.edges {
 		d.edges[i].visits, d.edges[i].mean = 1, results[i*w.roles+int(n.mover)]
 	}
-	visits := w.credit(n, d.lanes)
+	visits, g := w.credit(n, d.lanes), n.guess
 	w.unlock(n)
-	w.backUp(d, d.lanes, visits)
+	w.backUp(d, d.lanes, visits, g)
 }

@@ -24,6 +24,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/learn"
 )
 
 // Options configures a Tree.
@@ -34,7 +35,6 @@ type Options struct {
 	Memory int64
 	// Seed makes a search on one thread with a budget of leaves repeatable.
 	Seed uint64
-	Tune Tune
 }
 
 const (
@@ -55,6 +55,7 @@ type Tree struct {
 	top     []uint8 // each role's highest goal
 	shared  bool    // among several workers
 	workers []*worker
+	guide   *learn.Value // nil where leaves are played out
 
 	arena  *arena
 	table  []atomic.Uint32

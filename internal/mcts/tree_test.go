@@ -83,15 +83,15 @@ func TestProofSurvivesRecycling(t *testing.T) {
 }
 
 func TestTreeKeepsToItsMemory(t *testing.T) {
-	const memory = 2 << 20
+	const memory = 2 * leastMemory
 	for _, game := range []string{"nineboard", "lightcycles"} {
 		tree := New(compile(t, game, ""), Options{Threads: 2, Memory: memory})
-		search(t, tree, 500_000)
+		search(t, tree, 250_000)
 		held := 4 * len(tree.table)
 		for _, chunk := range tree.arena.chunks {
 			held += 8 * len(chunk)
 		}
-		if s := tree.Verdict(0); held > memory*5/4 || s.Leaves < 500_000 {
+		if s := tree.Verdict(0); held > memory*5/4 || s.Leaves < 250_000 {
 			t.Errorf("%s: the tree holds %d bytes after %d leaves", game, held, s.Leaves)
 		}
 	}

@@ -11,11 +11,18 @@ import (
 )
 
 const (
+	// playoutFan is the most untried moves that one descent plays out.
+	playoutFan = 32
+	// The weight of exploration, in standard deviations of the results.
+	playoutExploration = 0.8
+	guidedExploration  = 0.4
 	// mostParked ends the gathering for a round: the tree has no room for more
 	// descents until some return.
 	mostParked = 4
-	// showEvery is how stale a Snapshot may be.
+	// showEvery is how often the view is replaced, unless making it is slow.
 	showEvery = 10 * time.Millisecond
+	// yieldEvery lets timers and replies run while workers hold every core.
+	yieldEvery = time.Millisecond
 )
 
 // worker is one thread's share of the search.
@@ -26,13 +33,13 @@ type worker struct {
 	random *rand.Rand
 	cursor cursor
 
-	// fan is the most untried moves that one descent plays out.
-	fan    int
-	repeat int
+	// fan is the most lanes that one descent takes.
+	fan int
 	// spread is the recent standard deviation of each role's results. It scales exploration.
 	spread  []float32
 	centre  []float32 // their recent mean
 	explore float32
+	minimax float32 // the weight of guesses
 
 	// Every descent under way is in one of these lists.
 	growing  []*descent // needs a node built
@@ -53,6 +60,7 @@ type worker struct {
 	legal    []engine.Move
 	counts   []int
 	goals    engine.State
+	reached  engine.State
 	results  []float32
 	sums     []float64
 	values   []float32
@@ -61,31 +69,36 @@ type worker struct {
 func newWorker(t *Tree, index uint64) *worker {
 	random := rand.New(rand.NewPCG(t.options.Seed, index))
 	batch := t.engine.NewBatch(random.Uint64())
-	tune := t.options.Tune
 	w := &worker{
 		Tree: t, batch: batch, lanes: batch.Lanes(), random: random,
-		fan:     min(int(tune.get("fan", 16)), batch.Lanes()),
-		repeat:  int(tune.get("repeat", 1)),
-		explore: float32(tune.get("c", 1.5)),
-		spread:  slices.Repeat([]float32{0.5}, t.roles),
-		centre:  slices.Repeat([]float32{0.5}, t.roles),
-		counts:  make([]int, t.roles),
-		goals:   make(engine.State, t.roles),
-		sums:    make([]float64, t.roles),
-		values:  make([]float32, t.roles),
+		fan: min(playoutFan, batch.Lanes()), explore: playoutExploration,
+		spread: slices.Repeat([]float32{0.5}, t.roles),
+		centre: slices.Repeat([]float32{0.5}, t.roles),
+		counts: make([]int, t.roles),
+		goals:  make(engine.State, t.roles),
+		sums:   make([]float64, t.roles),
+		values: make([]float32, t.roles),
 	}
-	w.meanFan = float32(w.fan)
+	if t.guide != nil {
+		w.fan, w.explore, w.minimax = w.lanes, guidedExploration, minimaxWeight
+	}
+	w.meanFan = float32(min(w.fan, 16))
 	return w
 }
 
 // run works in rounds, and leaves no descent under way.
 func (w *worker) run(ctx context.Context, target int64, shows bool) (err error) {
-	shown := time.Now()
+	yielded, showAt := time.Now(), time.Now().Add(showEvery)
 	for err == nil && !w.halt.Load() && !w.full() && !w.finished(ctx, target) {
 		err = w.round()
-		if shows && time.Since(shown) > showEvery {
+		now := time.Now()
+		if shows && now.After(showAt) {
 			w.show()
-			shown = time.Now()
+			showAt = now.Add(max(showEvery, min(20*time.Since(now), 10*showEvery)))
+		}
+		if now.Sub(yielded) > yieldEvery || w.seen == 0 {
+			runtime.Gosched()
+			yielded = now
 		}
 	}
 	for _, list := range []*[]*descent{&w.growing, &w.sampling, &w.parked} {
@@ -113,9 +126,6 @@ func (w *worker) round() error {
 	}
 	if err := w.sample(); err != nil {
 		return err
-	}
-	if w.seen == 0 {
-		runtime.Gosched()
 	}
 	w.leaves.Add(int64(w.seen))
 	return nil

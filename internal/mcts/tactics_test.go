@@ -1,0 +1,101 @@
+package mcts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"throng/internal/learn"
+	"throng/internal/term"
+)
+
+// spell turns "12 34" into (name 1 2) (name 3 4).
+func spell(name, text string) (moves []term.Term) {
+	for word := range strings.FieldsSeq(text) {
+		moves = append(moves, term.Term(fmt.Sprintf("(%s %s)", name, strings.Join(strings.Split(word, ""), " "))))
+	}
+	return moves
+}
+
+// In each position only the moves given win, or where none wins, only they do not lose.
+var tactics = []struct {
+	name, game, verb, moves, best string
+	wins                          bool
+}{
+	{"open three", "connectfour", "drop", "4 4 5 5", "3 6", true},
+	{"prevent an open three", "connectfour", "drop", "4 4 5", "3 6", false},
+	{"block", "connectfour", "drop", "1 4 1 4 1", "1", false},
+	{"long win", "connectfour", "drop", "4 6 2 1 1 5 4 2 6 4 2 5 4 6", "5", true},
+	{"late win", "connectfour", "drop", "5 4 5 5 3 5 5 4 4 7 7 7 6 7 7 4 6 4 1 2 2 4", "2", true},
+	{"long win", "nineboard", "mark", `3231 3113 1323 2311 1122 2231 3111 1123 2332 3222 2233 3333 3312 1212 1213
+		1321 2122 2213 1312 1223 2331 3122 2222 2212 1211 1133 3313 1331 3131 3112`, "1221", true},
+	{"longer win", "nineboard", "mark", `3322 2231 3131 3122 2232 3213 1313 1311 1111 1121 2123 2321 2122 2211
+		1112 1212 1211 1122 2233 3313 1333 3323 2332 3212 1221 2121 2131`, "3132", true},
+	{"take the invader", "breakthrough", "move", "4243 1716 4344 1615 4445 1514 4546 2726 4657", "4857 6857", false},
+}
+
+func TestTactics(t *testing.T) {
+	for _, c := range tactics {
+		e := compile(t, c.game, "")
+		for seed, guide := range []*learn.Value{nil, nil, learn.Fit(t.Context(), e, e.Initial(), 20_000, 1)} {
+			tree := New(e, Options{Threads: 1, Seed: uint64(seed)})
+			tree.Guide(guide)
+			tree.SetRoot(after(t, e, spell(c.verb, c.moves)...))
+			if guide != nil && c.wins && len(c.moves) > 20 {
+				continue // so rough a guide need not find a long win
+			}
+			search(t, tree, 100_000)
+			if best := tree.Verdict(-1).Moves[0]; !slices.Contains(spell(c.verb, c.best), best.Move) || c.wins != (best.Floor == 100) {
+				t.Errorf("%s, %s, seed %d: got %+v", c.game, c.name, seed, best)
+			}
+		}
+	}
+}
+
+func TestGuidedProofsAgreeWithTheSolver(t *testing.T) {
+	e := compile(t, "tictactoe", "")
+	tree := New(e, Options{Threads: 2})
+	tree.Guide(learn.Fit(t.Context(), e, e.Initial(), 20_000, 1))
+	search(t, tree, 1_000_000)
+	checkBounds(t, tree)
+	if s := tree.Verdict(0); !s.Proven || s.Playouts != 0 {
+		t.Errorf("got %+v, want a proof without playouts", s)
+	}
+}
+
+// harvest is 40 turns of taking a number of points or giving them away. A sum of
+// facts values it exactly, while a playout drowns one move in 39 random ones.
+func harvest() string {
+	rules := `(role a) (role b) (other a b) (other b a) (sign a 1) (sign b -1)
+		(init (turn a)) (init (step 0)) (init (lead 0))
+		(<= (legal ?r (take ?n)) (true (turn ?r)) (points ?n))
+		(<= (legal ?r wait) (true (turn ?s)) (other ?s ?r))
+		(<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s))
+		(<= (next (step ?t)) (true (step ?s)) (sum ?s 1 1 ?t))
+		(<= (next (lead ?y)) (true (lead ?x)) (does ?r (take ?n)) (sign ?r ?s) (sum ?x ?s ?n ?y))
+		(<= (next (took ?t ?n)) (true (step ?t)) (does ?r (take ?n)))
+		(<= (next (took ?t ?n)) (true (took ?t ?n)))
+		(<= terminal (true (step 40)))
+		(<= (goal a ?g) (true (lead ?x)) (worth ?x ?g ?h))
+		(<= (goal b ?h) (true (lead ?x)) (worth ?x ?g ?h))`
+	for n := range 8 {
+		rules += fmt.Sprintf("(points %d)", n)
+		for x := -50; x <= 50; x++ {
+			rules += fmt.Sprintf("(sum %d 1 %d %d) (sum %[1]d -1 %[2]d %[4]d) (worth %[1]d %[5]d %[6]d)", x, n, min(x+n, 50), max(x-n, -50), 50+x, 50-x)
+		}
+	}
+	return rules
+}
+
+// The portable back end has the same lanes everywhere, so the trials do not depend on the machine.
+func TestStudyTakesAGuideOnlyWhereItWins(t *testing.T) {
+	for game, want := range map[string]bool{harvest(): true, "nineboard": false} {
+		tree := New(compile(t, game, "portable"), Options{Threads: 1, Seed: 1})
+		trial, err := tree.Study(t.Context(), 10_000)
+		if err != nil || trial.Leaves == 0 || (tree.guide != nil) != want {
+			t.Errorf("%.20s: got %+v and %v", game, trial, err)
+		}
+		t.Log(trial)
+	}
+}
