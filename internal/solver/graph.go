@@ -104,8 +104,8 @@ func (g *graph) absorb(ctx context.Context, w *worker) error {
 			page.open++
 		}
 		for range parent.successors {
-			if edge%lookAhead == 0 {
-				g.states.prefetch(w.hashes[edge:min(edge+lookAhead, len(w.hashes))])
+			if edge+lookAhead < len(w.hashes) {
+				g.states.expect(w.hashes[edge+lookAhead])
 			}
 			next := g.states.count
 			code = binary.AppendUvarint(code, uint64(next-g.states.add(w.successor(edge), w.hashes[edge])))

@@ -3,7 +3,6 @@ package solver
 import (
 	"context"
 	"encoding/binary"
-	"slices"
 
 	"throng/internal/engine"
 )
@@ -19,8 +18,8 @@ const (
 
 	// maxStates keeps a state's number within a slot of the index.
 	maxStates = 3 << 29
-	// lookAhead is how many slots are fetched from memory at once.
-	lookAhead = 64
+	// lookAhead is how many slots are on their way from memory at once.
+	lookAhead = 16
 )
 
 // stateTable numbers distinct states in the order in which they were added.
@@ -37,9 +36,6 @@ type stateTable struct {
 	indexBits uint
 	// While the index is rebuilt, these say how far that has come.
 	cleared, indexed int
-
-	// fetched keeps the compiler from dropping the loads of prefetch.
-	fetched uint32
 }
 
 type statePage struct {
@@ -157,32 +153,8 @@ func (t *stateTable) add(state engine.State, hash uint64) int {
 	return t.count - 1
 }
 
-// prefetch overlaps the cache misses that looking these states up would cause.
-func (t *stateTable) prefetch(hashes []uint64) {
-	t.prefetchSlots(hashes)
-	mask, found := uint32(1)<<t.indexBits-1, 0
-	var ids [lookAhead]uint32
-	for _, hash := range hashes {
-		slot := *t.slot(t.home(hash))
-		ids[found] = slot & mask
-		if slot&^mask == uint32(hash)<<t.indexBits && slot != 0 {
-			found++
-		}
-	}
-	for _, id := range ids[:found] {
-		if data := t.stored(int(id - 1)); len(data) > 0 {
-			t.fetched += uint32(data[0])
-		}
-	}
-}
-
-func (t *stateTable) prefetchSlots(hashes []uint64) {
-	var sum uint32
-	for _, hash := range hashes {
-		sum += *t.slot(t.home(hash))
-	}
-	t.fetched = sum
-}
+// expect prepares for a look-up that is lookAhead others away.
+func (t *stateTable) expect(hash uint64) { prefetch(t.slot(t.home(hash))) }
 
 // bitsFor returns the size of an index with room for more states.
 func (t *stateTable) bitsFor(more int) uint {
@@ -226,24 +198,24 @@ func (t *stateTable) reserve(ctx context.Context, more int) error {
 
 func (t *stateTable) reindex(ctx context.Context) error {
 	var state engine.State
-	var hashes []uint64
-	for t.indexed < t.count {
-		if err := ctx.Err(); err != nil {
-			return err
+	var waiting [lookAhead]uint64
+	for id := t.indexed; t.indexed < t.count; id++ {
+		if id%pageSize == 0 && ctx.Err() != nil {
+			return ctx.Err()
 		}
-		hashes = slices.Grow(hashes[:0], lookAhead)
-		for id := t.indexed; id < min(t.indexed+lookAhead, t.count); id++ {
-			state = t.state(id, state[:0])
-			hashes = append(hashes, state.Hash())
-		}
-		t.prefetchSlots(hashes)
-		for _, hash := range hashes {
-			position := t.home(hash)
+		hash := &waiting[id%lookAhead]
+		if id >= t.indexed+lookAhead {
+			position := t.home(*hash)
 			for *t.slot(position) != 0 {
 				position = (position + 1) & (1<<t.indexBits - 1)
 			}
 			t.indexed++
-			*t.slot(position) = uint32(hash)<<t.indexBits | uint32(t.indexed)
+			*t.slot(position) = uint32(*hash)<<t.indexBits | uint32(t.indexed)
+		}
+		if id < t.count {
+			state = t.state(id, state[:0])
+			*hash = state.Hash()
+			t.expect(*hash)
 		}
 	}
 	return nil
