@@ -14,24 +14,10 @@ import (
 
 	"throng/games"
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/solver"
 	"throng/internal/testenv"
-	"throng/reasoner"
 )
-
-func compile(t testing.TB, text, backend string) engine.Engine {
-	t.Helper()
-	rules, err := reasoner.Parse("test.kif", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	game, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(game.Close)
-	return engine.Of(game)
-}
 
 func load(t testing.TB, game string) engine.Engine {
 	t.Helper()
@@ -39,7 +25,7 @@ func load(t testing.TB, game string) engine.Engine {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return compile(t, string(text), "")
+	return enginetest.Compile(t, string(text), "")
 }
 
 // replay checks that a line is legal from a state, ends the game, and scores what it says.
@@ -119,7 +105,7 @@ func TestEveryBeamProvesWhatTheSolverFinds(t *testing.T) {
 	for seed := range uint64(60) {
 		text := randomPuzzle(rand.New(rand.NewPCG(seed, 0)))
 		for _, backend := range []string{"", "prover"} {
-			e := compile(t, text, backend)
+			e := enginetest.Compile(t, text, backend)
 			solution, err := solver.New(e, solver.Options{}).Solve(t.Context(), e.Initial())
 			if err != nil {
 				t.Fatal(err)
@@ -150,7 +136,7 @@ func TestEveryBeamProvesWhatTheSolverFinds(t *testing.T) {
 }
 
 func TestAnalysisReadsTheRules(t *testing.T) {
-	e := compile(t, `(role r) (init (step 0)) (init fresh) (init dark)
+	e := enginetest.Compile(t, `(role r) (init (step 0)) (init fresh) (init dark)
 		(legal r press) (legal r spoil) (<= (legal r hum) (not (true humming)))
 		(<= (next (step 1)) (true (step 0))) (<= (next (step 2)) (true (step 1))) (<= (next (step 3)) (true (step 2)))
 		(<= (next fresh) (true fresh) (not (does r spoil)))
@@ -239,7 +225,7 @@ const lock = `(role r) (digit 0) (digit 1) (digit 2) (init (left (s (s (s (s (s 
 	(<= (goal r 100) (true (left 0)) (not wrong)) (<= (goal r 0) wrong)`
 
 func TestLostStatesArePruned(t *testing.T) {
-	e := compile(t, lock, "")
+	e := enginetest.Compile(t, lock, "")
 	s := alone(t, e, guide{rank: func(*beam, []candidate) int { return 0 }})
 	s.record.offer(0, nil)
 	if s.work(t.Context(), s.Nodes()+1000); s.Best().Score != 100 {
@@ -249,7 +235,7 @@ func TestLostStatesArePruned(t *testing.T) {
 
 func TestBeamsStayWithinTheirMemory(t *testing.T) {
 	const memory = 1 << 20
-	e := compile(t, lock, "prover")
+	e := enginetest.Compile(t, lock, "prover")
 	s := New(e, e.Initial(), Options{Memory: memory})
 	s.prepare(t.Context())
 	s.methods = slices.DeleteFunc(s.methods, func(e *entrant) bool { return e.method.(*beam).guide.name != "mobility" })
@@ -265,7 +251,7 @@ func TestBeamsStayWithinTheirMemory(t *testing.T) {
 }
 
 func TestRunEndsWithItsContext(t *testing.T) {
-	e := compile(t, lock, "prover")
+	e := enginetest.Compile(t, lock, "prover")
 	s := New(e, e.Initial(), Options{Threads: 2})
 	for len(s.Best().Moves) == 0 || s.Nodes() < 5000 {
 		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Millisecond)
@@ -298,7 +284,7 @@ func TestLatchesAndTheClockHoldInPlay(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := randomPuzzle(random)
-		e := compile(t, text, "")
+		e := enginetest.Compile(t, text, "")
 		a, batch, clocks := analyse(e.Network()), e.NewBatch(0), map[int]uint64{}
 		a.findLatches(t.Context())
 		latches += bits.OnesCount64(a.staysTrue[0] | a.staysFalse[0])

@@ -9,23 +9,10 @@ import (
 
 	"throng/games"
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/term"
 	"throng/reasoner"
 )
-
-func compile(t testing.TB, text, backend string) engine.Engine {
-	t.Helper()
-	rules, err := reasoner.Parse("test.kif", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	game, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { game.Close() })
-	return engine.Of(game)
-}
 
 func sheet(t testing.TB, name string) string {
 	t.Helper()
@@ -114,7 +101,7 @@ func (g tableGame) kif() string {
 // values solves the game, and returns the values of the places that can be reached.
 func (g tableGame) values(t *testing.T, backend string) map[int]Value {
 	t.Helper()
-	e := compile(t, g.kif(), backend)
+	e := enginetest.Compile(t, g.kif(), backend)
 	solution, values := solve(t, e), map[int]Value{}
 	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"throng/internal/enginetest"
 )
 
 func eachRandomGame(t *testing.T, kind gameKind, check func(t *testing.T, g tableGame, at int, got Value)) {
@@ -178,7 +180,7 @@ func TestGamesOfOneSimultaneousMove(t *testing.T) {
 		for _, goals := range test.goals {
 			g = append(g, place{goals: goals})
 		}
-		e := compile(t, g.kif(), "")
+		e := enginetest.Compile(t, g.kif(), "")
 		solution := solve(t, e)
 		value, _ := solution.Value(e.Initial())
 		_, sure := solution.Best(e.Initial(), 0)

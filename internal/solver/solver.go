@@ -16,6 +16,8 @@ import (
 
 const defaultMemory = 2 << 30
 
+var errTooLong = fmt.Errorf("new states still appear after %d moves, so the game may never end", engine.MaxSteps)
+
 // Options bound a solver's work.
 type Options struct {
 	// Memory is the budget in bytes; 0 means 2 GiB.
@@ -91,6 +93,10 @@ func (s *Solver) solve(ctx context.Context, root engine.State, check func(*graph
 	for g.expanded < g.states.count {
 		if err := s.expandRound(ctx, g); err != nil {
 			return nil, err
+		}
+		if len(g.plyEnds)-1 > engine.MaxSteps {
+			s.attempt, s.workers = nil, nil
+			return nil, errTooLong
 		}
 		s.report(g.progress())
 		if err := check(g); err != nil {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/host"
 	"throng/internal/term"
 	"throng/internal/testenv"
@@ -27,7 +28,7 @@ func TestTicTacToe(t *testing.T) {
 	eachBackend(t, func(t *testing.T, backend string) {
 		// The do-nothing move is known by its use, whatever it is called.
 		text := strings.NewReplacer("noop", "(mark 0 0)").Replace(sheet(t, "tictactoe"))
-		solution := solve(t, compile(t, text, backend))
+		solution := solve(t, enginetest.Compile(t, text, backend))
 		if solution.States() != 5478 || solution.Terminal() != 958 || !slices.Equal(solution.Plies(), ticTacToePlies) {
 			t.Errorf("%d states, %d terminal, plies %v", solution.States(), solution.Terminal(), solution.Plies())
 		}
@@ -47,7 +48,7 @@ func TestCountsOfTheCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, backend := range []string{"", "prover"} {
-			solution := solve(t, compile(t, string(text), backend))
+			solution := solve(t, enginetest.Compile(t, string(text), backend))
 			if got := fmt.Sprint(solution.States(), solution.Terminal()); got != fields[1]+" "+fields[2] {
 				t.Errorf("%s on %q: states and terminal are %s, want %s", fields[0], backend, got, fields[1:3])
 			}
@@ -56,7 +57,7 @@ func TestCountsOfTheCases(t *testing.T) {
 }
 
 func TestNeverLosesTicTacToeAndPunishesEverySlip(t *testing.T) {
-	e := compile(t, sheet(t, "tictactoe"), "")
+	e := enginetest.Compile(t, sheet(t, "tictactoe"), "")
 	solution, batch := solve(t, e), e.NewBatch(0)
 	for role := range 2 {
 		games := 0
@@ -100,7 +101,7 @@ func TestOrderOfMoves(t *testing.T) {
 		{counts: first, leads: []int{tie}},
 		{goals: []int{100, 0}}, {goals: []int{50, 50}}, {goals: []int{0, 100}},
 	}
-	e := compile(t, g.kif(), "")
+	e := enginetest.Compile(t, g.kif(), "")
 	var got []string
 	for _, m := range solve(t, e).Moves(e.Initial(), 0) {
 		got = append(got, fmt.Sprintf("%s %d in %d, %d traps", e.Term(0, m.Move), m.Value.Low[0], m.Value.Steps, m.Traps))
@@ -116,7 +117,7 @@ func TestOrderOfMoves(t *testing.T) {
 }
 
 func TestWhoseTurnItIsLateInAGame(t *testing.T) {
-	e := compile(t, sheet(t, "tictactoe"), "")
+	e := enginetest.Compile(t, sheet(t, "tictactoe"), "")
 	state, cells := e.Initial(), []string{"1 1", "1 2", "1 3", "2 1", "2 3", "2 2", "3 2", "3 1", "3 3"}
 	for turn, cell := range cells {
 		joint := make([]engine.Move, 2)
@@ -134,17 +135,25 @@ func TestWhoseTurnItIsLateInAGame(t *testing.T) {
 
 func TestBrokenGames(t *testing.T) {
 	eachBackend(t, func(t *testing.T, backend string) {
-		stuck := solve(t, compile(t, `(role r) (init a) (<= (legal r go) (true a)) (<= (next b) (true a))
+		stuck := solve(t, enginetest.Compile(t, `(role r) (init a) (<= (legal r go) (true a)) (<= (next b) (true a))
 			(<= terminal (true c)) (<= (goal r 30) (true b))`, backend))
 		if value, _ := stuck.Value(stuck.engine.Initial()); stuck.Stuck() != 1 || stuck.Terminal() != 0 || value.Low[0] != 30 {
 			t.Errorf("no legal move: %d stuck, %d terminal, value %v", stuck.Stuck(), stuck.Terminal(), value)
 		}
-		e := compile(t, tableGame{{counts: []int{1}, leads: []int{1}}, {counts: []int{1}, leads: []int{0}}, {goals: []int{100}}}.kif(), backend)
+		e := enginetest.Compile(t, tableGame{{counts: []int{1}, leads: []int{1}}, {counts: []int{1}, leads: []int{0}}, {goals: []int{100}}}.kif(), backend)
 		loop := solve(t, e)
 		if value, _ := loop.Value(e.Initial()); !loop.Cyclic() || value.Steps != Endless || len(loop.Line(e.Initial())) != 2 {
 			t.Errorf("endless: value %v, line %v", value, loop.Line(e.Initial()))
 		}
 	})
+}
+
+func TestGivesUpOnAGameThatGrowsForEver(t *testing.T) {
+	e := enginetest.Compile(t, `(role r) (legal r go) (goal r 0) (init (count 0))
+		(<= (next (count (s ?n))) (true (count ?n))) (<= terminal (true done))`, "prover")
+	if _, err := New(e, Options{}).Solve(t.Context(), e.Initial()); !errors.Is(err, errTooLong) {
+		t.Errorf("error %v", err)
+	}
 }
 
 // fuse is a context that ends after it has been asked a number of times.
@@ -161,7 +170,7 @@ func (f *fuse) Err() error {
 }
 
 func TestThreadsAndInterruptionsChangeNothing(t *testing.T) {
-	e := compile(t, connectFour(t, 4, 4), "")
+	e := enginetest.Compile(t, connectFour(t, 4, 4), "")
 	want := solve(t, e)
 	if want.States() != 161029 {
 		t.Fatalf("%d states, want 161029", want.States())
@@ -193,7 +202,7 @@ func TestThreadsAndInterruptionsChangeNothing(t *testing.T) {
 
 func TestStopsAtTheMemoryBudget(t *testing.T) {
 	const memory = 2 << 20
-	e := compile(t, sheet(t, "connectfour"), "")
+	e := enginetest.Compile(t, sheet(t, "connectfour"), "")
 	_, err := New(e, Options{Memory: memory}).Solve(t.Context(), e.Initial())
 	tooBig, ok := errors.AsType[*TooBig](err)
 	if !ok {
@@ -208,11 +217,11 @@ func TestTryGivesUpEarlyOnlyOnLargeGames(t *testing.T) {
 	const allowance = 400_000
 	found := 0
 	options := Options{Progress: func(p Progress) { found = p.States }}
-	large := compile(t, sheet(t, "connectfour"), "")
+	large := enginetest.Compile(t, sheet(t, "connectfour"), "")
 	if New(large, options).Try(t.Context(), large.Initial(), allowance) != nil || found > allowance/10 {
 		t.Errorf("spent %d of %d states on a hopeless game", found, allowance)
 	}
-	small := compile(t, connectFour(t, 4, 4), "")
+	small := enginetest.Compile(t, connectFour(t, 4, 4), "")
 	if New(small, options).Try(t.Context(), small.Initial(), allowance) == nil {
 		t.Errorf("gave up after %d states of a game that fits", found)
 	}
@@ -220,7 +229,7 @@ func TestTryGivesUpEarlyOnlyOnLargeGames(t *testing.T) {
 
 // BenchmarkConnectFour5x5 solves 69,763,700 states, which takes about 2 GiB.
 func BenchmarkConnectFour5x5(b *testing.B) {
-	e := compile(b, connectFour(b, 5, 5), "")
+	e := enginetest.Compile(b, connectFour(b, 5, 5), "")
 	for b.Loop() {
 		var before, after runtime.MemStats
 		runtime.GC()
