@@ -15,6 +15,9 @@ type batch struct {
 	loaded bool
 	// facts is the lane's state, in the machine's terms.
 	facts []id
+	// words is what Load was given, until moved says that Apply has left it.
+	words engine.State
+	moved bool
 	// Scratch space.
 	spare, joint, choices []id
 	playoutStates         [2][]id
@@ -34,6 +37,9 @@ func (b *batch) Watch(ctx context.Context) { b.watched = ctx }
 func (b *batch) Err() error                { return b.err }
 
 func (b *batch) Load(states []engine.State) {
+	if len(states) > 0 && b.holds(states[0]) {
+		return
+	}
 	if b.err != nil {
 		b.recover()
 	}
@@ -43,11 +49,18 @@ func (b *batch) Load(states []engine.State) {
 	b.facts, b.loaded = b.facts[:0], len(states) > 0
 	if b.loaded {
 		b.facts = unpack(states[0], b.facts)
+		b.words, b.moved = append(b.words[:0], states[0]...), false
 	}
 	for i, fact := range b.facts {
 		b.facts[i] = b.local(fact)
 	}
 	b.enter(b.facts)
+}
+
+// holds reports whether the lane is ready with this state, so that questions
+// about one state share what they prove.
+func (b *batch) holds(state engine.State) bool {
+	return b.loaded && !b.moved && b.err == nil && !b.outgrown() && slices.Equal(b.words, state)
 }
 
 // outgrown reports whether the machine should be replaced: the terms of games
@@ -111,5 +124,6 @@ func (b *batch) Apply(moves []engine.Move) {
 		}
 	}
 	b.facts, b.spare = b.next(b.joint, b.spare[:0]), b.facts
+	b.moved = true
 	b.enter(b.facts)
 }

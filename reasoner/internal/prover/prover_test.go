@@ -269,3 +269,18 @@ func TestMalformedTermsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestLoadingTheSameStateKeepsItsProofs(t *testing.T) {
+	e, b := load(t, `(role r) (init a) (<= (legal r ?x) (true ?x)) (next b)`)
+	moves := b.Legal(0, 0, nil)
+	before := b.fuel
+	b.Load([]engine.State{e.Initial()})
+	if got := legalText(e, b); got != "a" || b.fuel != before {
+		t.Errorf("got %q after %d more steps", got, before-b.fuel)
+	}
+	b.Apply(moves)
+	b.Load([]engine.State{e.Initial()})
+	if got := legalText(e, b); got != "a" {
+		t.Errorf("after a move and a Load the moves are %q", got)
+	}
+}
