@@ -17,6 +17,9 @@ func expectPlayoutsAgree(t *testing.T, fast, slow *reasoner.Game, policy engine.
 	t.Helper()
 	e, random := engine.Of(fast), rand.New(rand.NewPCG(1, 2))
 	batch, roles := e.NewBatch(3), len(e.Roles())
+	if got, want := fast.Facts(fast.Initial()), slow.Facts(slow.Initial()); !slices.Equal(got, want) {
+		t.Fatalf("%s starts with %v, want %v", e.Backend(), got, want)
+	}
 	starts := slices.Repeat([]engine.State{e.Initial()}, batch.Lanes())
 	for round := range 2 {
 		batch.Load(starts)

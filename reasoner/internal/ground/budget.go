@@ -10,6 +10,7 @@ const maxRuleSize = 10_000
 
 var (
 	errLongRule = errors.New("a rule has too many conditions to be grounded")
+	errOpenInit = errors.New("init rests on legal, next, goal or terminal, so the game cannot be grounded")
 	errMemory   = errors.New("grounding needs more memory than it may use")
 	errEndless  = errors.New("the rules can build ever larger terms, so the game cannot be grounded")
 )

@@ -43,6 +43,10 @@ func newGrounder(ctx context.Context, source *gdl.Program, memory int64) *ground
 
 func (g *grounder) run() (*Program, error) {
 	changing := g.evaluateStatic()
+	if !g.relations[gdl.Init].static {
+		// Its rows would be those that may hold, and the initial state needs those that do.
+		g.fail(errOpenInit)
+	}
 	g.saturate(append(slices.DeleteFunc(slices.Clone(changing), func(r *rule) bool { return r.keepsFact }), g.playRules()...))
 	g.numberAtoms()
 	for _, r := range changing {
