@@ -73,7 +73,13 @@ type compiled struct {
 	stages []engine.Stage
 }
 
-func compileCircuit(limits propnet.Limits, source *gdl.Program, backend *lanes.Backend) (engine.Engine, error) {
+func compileCircuit(limits propnet.Limits, source *gdl.Program, backend *lanes.Backend) (_ engine.Engine, err error) {
+	// The prover can still play a game that trips up the compiler.
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal fault in compiling: %v", fault)
+		}
+	}()
 	c, last := &compiled{source: source, memory: limits.Memory}, time.Now()
 	finished := func(name string, size int, unit string) {
 		c.stages = append(c.stages, engine.Stage{Name: name, Size: size, Unit: unit, Time: time.Since(last)})

@@ -46,14 +46,15 @@ func packed(rowOf []int) *Grid {
 	return newGrid(rowOf, columnOf)
 }
 
-// gridEffort bounds the moves and members of sets looked at in trying grids.
-const gridEffort = 4_000_000
+// gridEffort bounds the words of moves and members of sets looked at in trying
+// grids. A move counts as at least usualWords.
+const gridEffort, usualWords = 4_000_000, 10
 
 // bestGrid arranges moves so that choosing one, and testing for these sets of
 // them, takes few gates.
 func bestGrid(moves []term.Term, sets [][]int) *Grid {
 	var best *Grid
-	least, size, effort := math.MaxInt, 10*len(moves), 0
+	least, size, effort := math.MaxInt, usualWords*len(moves), 0
 	for _, set := range sets {
 		size += len(set)
 	}
@@ -82,6 +83,7 @@ func bestGrid(moves []term.Term, sets [][]int) *Grid {
 	for i, move := range moves {
 		words[i] = strings.Fields(string(move))
 		longest = max(longest, len(words[i]))
+		size += max(len(words[i])-usualWords, 0)
 	}
 	for from := 0; from < longest; from++ {
 		for to := from + 1; to <= longest && effort < gridEffort; to++ {

@@ -58,6 +58,9 @@ func (e *Engine) compile(limits propnet.Limits, jobs []job) (programs, error) {
 			}
 			k, firstScratch, err := job.build()
 			if err == nil {
+				err = context.Cause(failed)
+			}
+			if err == nil {
 				all[i].name = job.name
 				all[i].Program, err = e.backend.Compile(k, firstScratch)
 			}

@@ -110,8 +110,9 @@ func (g *Graph) gate() Wire {
 		start := len(g.arena)
 		g.arena = append(g.arena, kept...)
 		g.Nodes = append(g.Nodes, slices.Clip(g.arena[start:]))
-		g.spend(len(kept), 40+4*len(kept))
+		g.bytes += int64(40 + 4*len(kept))
 	}
+	g.spend(len(kept), 0)
 	return circuit.WireOf(int(n))
 }
 
