@@ -65,14 +65,21 @@ func randomRules(seed uint64) string {
 	for step := range length {
 		fmt.Fprintf(w, "(<= (next (t %d)) (true (t %d)))\n", step+1, step)
 	}
-	fmt.Fprintf(w, "(<= terminal (true (t %d)))\n(<= (next (turn ?s)) (true (turn ?r)) (follows ?r ?s))\n", length)
+	fmt.Fprintf(w, "(<= terminal (true (t %d)))\n", length)
+	w.turns()
 	for range 5 {
 		fmt.Fprintf(w, "(edge %s %s) (init %s)\n", pickFrom(w, constants), pickFrom(w, constants), w.fill(pickFrom(w, factForms), constants))
 	}
 
 	known := w.views(templates{"(item %)", "(edge % %)"}, "fixed", 1)
 	known = append(known, wrap("(true %s)", factForms)...)
-	known = w.views(append(known, known[len(known)-3:]...), "view", 3)
+	known = append(known, known[len(known)-3:]...)
+	for _, feature := range []func() templates{w.beat, w.walls, w.claims, w.paths} {
+		if w.IntN(2) == 0 {
+			known = append(known, feature()...)
+		}
+	}
+	known = w.views(known, "view", 3)
 	takeTurns := w.IntN(3) > 0
 	for _, role := range w.roles {
 		turn := ""
@@ -80,11 +87,16 @@ func randomRules(seed uint64) string {
 			turn = fmt.Sprintf("(true (turn %s))", role)
 			fmt.Fprintf(w, "(<= (legal %s wait) (not %s))\n", role, turn)
 		}
-		if w.IntN(8) > 0 {
+		if w.IntN(6) == 0 {
+			w.board(role, turn)
+		} else if w.IntN(8) > 0 {
 			w.rule(fmt.Sprintf("(legal %s (m %%))", role), templates{"(item %)"}, nil, turn)
 		}
 		for range 3 {
 			w.rule(fmt.Sprintf("(legal %s %s)", role, pickFrom(w, moveForms)), known, known, turn)
+		}
+		if w.IntN(2) == 0 {
+			fmt.Fprintf(w, "(<= (able %s) (legal %[1]s ?m)) (<= terminal (not (able %[1]s)))\n", role)
 		}
 		for range w.IntN(10) {
 			w.rule(fmt.Sprintf("(goal %s %d)", role, w.IntN(102)), known, known, pickFrom(w, []string{"", "", "(true (turn one))"}))
@@ -108,6 +120,80 @@ func randomRules(seed uint64) string {
 		}
 	}
 	return w.String()
+}
+
+// turns passes the turn round, though in some games a move keeps it.
+func (w *ruleWriter) turns() {
+	w.WriteString("(<= (next (turn ?s)) (true (turn ?r)) (follows ?r ?s) (not again))\n(<= (next (turn ?r)) (true (turn ?r)) again)\n")
+	if w.IntN(5) == 0 {
+		fmt.Fprintf(w, "(<= again (true (turn ?r)) (does ?r %s))\n", w.fill("(m %)", constants))
+	}
+}
+
+// beat adds a second cycle, which makes the period longer than a round of turns.
+func (w *ruleWriter) beat() templates {
+	period := 2 + w.IntN(4)
+	for i := range period {
+		fmt.Fprintf(w, "(<= (next (beat %d)) (true (beat %d)))\n", (i+1)%period, i)
+	}
+	w.WriteString("(init (beat 0))\n")
+	return templates{"(true (beat 0))", "(true (beat 1))"}
+}
+
+// walls adds facts that never change, or that only look as if they did not.
+func (w *ruleWriter) walls() templates {
+	const frame = "(<= (next (wall ?x ?y)) (true (wall ?x ?y)))"
+	for range 4 {
+		fmt.Fprintf(w, "(init %s) ", w.fill("(wall % %)", constants))
+	}
+	fmt.Fprintln(w, pickFrom(w, []string{
+		frame, frame, frame,
+		frame + " (<= (next (wall ?x ?x)) (does one (m ?x)))",
+		frame + " (<= (built (wall a ?x)) (does one (m ?x))) (<= (next ?f) (built ?f))",
+		"(<= (next (wall ?x ?y)) (true (wall ?x ?y)) (not (does one (m ?x))))",
+		"(<= (next (wall ?x ?x)) (true (wall ?x ?x)))",
+		"(<= (next (wall a ?y)) (true (wall a ?y)))",
+	}))
+	return templates{"(true (wall % %))", "(true (wall % %))"}
+}
+
+// claims adds endings that only one role's moves bring about. One may hold from the start.
+func (w *ruleWriter) claims() templates {
+	w.WriteString(`(<= (next (own ?r ?x)) (true (turn ?r)) (does ?r (m ?x)))
+		(<= (next (own ?r ?x)) (true (own ?r ?x)) (not (gives ?r))) (<= (gives ?r) (true (turn ?r)) (does ?r (m c)))
+		(<= terminal (true (own ?r a)) (true (own ?r b)))` + "\n")
+	for _, role := range w.roles {
+		for _, square := range constants[:2] {
+			if w.IntN(4) == 0 {
+				fmt.Fprintf(w, "(init (own %s %s))\n", role, square)
+			}
+		}
+	}
+	return templates{"(true (own one %))"}
+}
+
+// paths adds a recursion round a ring whose links come and go, and keeps its answers in the state.
+func (w *ruleWriter) paths() templates {
+	w.WriteString(`(ring a b) (ring b c) (ring c d) (ring d a) (<= (next (was ?x ?y)) (path ?x ?y))
+		(<= (link ?x ?y) (ring ?x ?y) (not (true (p ?x)))) (<= (link ?x ?y) (true (q ?x ?y)))` + "\n")
+	fmt.Fprintln(w, pickFrom(w, []string{
+		"(<= (path ?x ?y) (link ?x ?y)) (<= (path ?x ?z) (path ?x ?y) (link ?y ?z))",
+		"(<= (path ?x ?y) (link ?x ?y)) (<= (path ?x ?z) (path ?x ?y) (path ?y ?z))",
+		"(<= (path ?x ?x) (true (r (f ?x)))) (<= (path ?x ?y) (path ?x ?x) (link ?x ?y)) (<= (path ?y ?y) (path ?x ?x) (path ?x ?y))",
+	}))
+	return templates{"(path % %)"}
+}
+
+// board gives a role enough moves for a grid of several rows. Ragged sets of them change the state.
+func (w *ruleWriter) board(role, turn string) {
+	for square := range 49 {
+		if x, y := square/7, square%7; w.IntN(8) > 0 {
+			fmt.Fprintf(w, "(jump %s %d %d %s) ", role, x, y, pickFrom(w, constants))
+		}
+	}
+	fmt.Fprintf(w, `(<= (legal %s (go ?x ?y)) (jump %[1]s ?x ?y ?c) (not (true (left ?x))) (not (true (q ?c ?c))) %s)
+		(<= (next (left ?x)) (does %[1]s (go ?x ?y))) (<= (next (left ?x)) (true (left ?x)))
+		(<= (next (q a ?c)) (does %[1]s (go ?x ?y)) (jump %[1]s ?x ?y ?c))`+"\n", role, turn)
 }
 
 // views adds strata of two relations each, which may use themselves and each other.
