@@ -40,11 +40,3 @@ func (m *match) newClock(ctx context.Context, allowed time.Duration) clock {
 	waiting, stopWaiting := context.WithDeadline(waiting, deadline.Add(-reserve*2/3))
 	return clock{thinking, waiting, func() { stopThinking(); stopWaiting(); c.stop() }}
 }
-
-// share returns a context with one of so many parts of the time that is left.
-func share(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
-	if deadline, ok := ctx.Deadline(); ok {
-		return context.WithTimeout(ctx, time.Until(deadline)/parts)
-	}
-	return context.WithCancel(ctx)
-}

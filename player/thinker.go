@@ -5,6 +5,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/insight"
+	"throng/internal/strategy"
 )
 
 // A thinker values the moves of the position that it was made for.
@@ -22,12 +23,29 @@ type thinker interface {
 
 type newThinker func(p *position, role int, o Options) thinker
 
-func newStrongThinker(p *position, role int, o Options) thinker {
-	if len(p.engine.Roles()) == 1 {
-		return newPuzzleThinker(p, o)
-	}
-	return newGameThinker(p, role, o)
+// strongThinker is the shared strategy, for one role of a match.
+type strongThinker struct {
+	strategy.Thinker
+	position *position
+	role     int
 }
+
+func newStrongThinker(p *position, role int, o Options) thinker {
+	return strongThinker{strategy.New(p.engine, p.state, strategy.Options{
+		Roles: []int{role}, Threads: o.Threads, Memory: o.Memory, Nodes: o.Nodes, Seed: o.Seed, Study: true, Log: o.Log,
+	}), p, role}
+}
+
+// inherit keeps a puzzle's best line.
+func (t strongThinker) inherit(old thinker) { t.Offer(old.snapshot(false).Line) }
+
+func (t strongThinker) advance(joint []engine.Move) { t.Advance(t.position.state, joint) }
+
+func (t strongThinker) think(ctx context.Context, pondering bool) (engine.Fault, error) {
+	return t.Think(ctx, pondering)
+}
+
+func (t strongThinker) snapshot(line bool) insight.Snapshot { return t.Snapshot(t.role, line) }
 
 // idleThinker does nothing, and always shows the same.
 type idleThinker struct{ shows insight.Snapshot }

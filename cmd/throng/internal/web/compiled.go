@@ -64,14 +64,22 @@ func (c *compiled) compile(rules *reasoner.Rules, memory int64) (err error) {
 	return nil
 }
 
-// solution returns one that holds the state, or nil if it is too far from the end.
-func (c *compiled) solution(ctx context.Context, e engine.Engine, state engine.State) *solver.Solution {
+// knownSolution returns one that holds the state, if there is one yet.
+func (c *compiled) knownSolution(state engine.State) *solver.Solution {
 	for _, known := range []*solver.Solution{c.whole.Load(), c.ending.Load()} {
 		if known != nil {
 			if _, holds := known.Value(state); holds {
 				return known
 			}
 		}
+	}
+	return nil
+}
+
+// solution returns one that holds the state, or nil if it is too far from the end.
+func (c *compiled) solution(ctx context.Context, e engine.Engine, state engine.State) *solver.Solution {
+	if known := c.knownSolution(state); known != nil {
+		return known
 	}
 	ctx, cancel := context.WithTimeout(ctx, endingTime)
 	defer cancel()

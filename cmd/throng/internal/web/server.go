@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/julienschmidt/httprouter"
@@ -43,8 +44,9 @@ type Options struct {
 // Server is the page and what it calls.
 type Server struct {
 	Options
-	shelf shelf
-	live  live
+	shelf  shelf
+	live   live
+	rested atomic.Pointer[rested]
 	// working holds a slot for each call in progress.
 	working chan struct{}
 }

@@ -10,9 +10,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/insight"
-	"throng/internal/mcts"
-	"throng/internal/puzzle"
-	"throng/internal/solver"
+	"throng/internal/strategy"
 	"throng/reasoner"
 )
 
@@ -32,12 +30,10 @@ type thinkReply struct {
 	Insight thought         `json:"insight"`
 }
 
-// search is the work on one position.
-type search struct {
-	Options
-	*walker
-	state engine.State
-	role  int
+// rested is the thinker that was used last. The next move of its game goes on with its tree.
+type rested struct {
+	game    *game
+	thinker strategy.Thinker
 }
 
 func (s *Server) think(ctx context.Context, request thinkRequest) (thinkReply, error) {
@@ -53,111 +49,73 @@ func (s *Server) think(ctx context.Context, request thinkRequest) (thinkReply, e
 	if err != nil {
 		return thinkReply{}, err
 	}
-	work := search{Options: s.Options, walker: newWalker(ctx, g.prover.Rules(), e), role: request.Role}
-	if work.state, err = request.state(e); err == nil {
-		err = work.goTo(work.state)
-	}
+	state, err := request.state(e)
 	if err != nil {
 		return thinkReply{}, err
 	}
-	if slices.ContainsFunc(work.legal, func(moves []reasoner.Term) bool { return len(moves) == 0 }) {
+	at := newWalker(ctx, g.prover.Rules(), e)
+	if err := at.goTo(state); err != nil {
+		return thinkReply{}, err
+	}
+	if slices.ContainsFunc(at.legal, func(moves []reasoner.Term) bool { return len(moves) == 0 }) {
 		return thinkReply{}, errors.New("there is no move to make")
 	}
 
-	clock := time.Duration(request.Seconds * float64(time.Second))
-	ctx, cancel := context.WithTimeout(ctx, clock)
+	thinker := s.thinkerAt(g, e, state)
+	look := func() thought { return newThought(at.rules, thinker.Snapshot(request.Role, true)) }
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(request.Seconds*float64(time.Second)))
 	defer cancel()
-	solving, stopSolving := context.WithTimeout(ctx, clock/2)
-	defer stopSolving()
-	if reply, sure := work.lookUp(g.solution(solving, e, work.state)); sure {
-		return reply, nil
+	if err := s.run(ctx, thinker, look); err != nil {
+		return thinkReply{}, err
 	}
-	if len(work.legal) == 1 {
-		return work.solvePuzzle(ctx), nil
+	reply := thinkReply{Insight: look()}
+	for role, legal := range at.legal {
+		reply.Moves = append(reply.Moves, pick(thinker.Snapshot(role, false), legal))
 	}
-	return work.growTree(ctx)
+	s.rested.Store(&rested{g, thinker})
+	return reply, nil
 }
 
-// lookUp plays from a solution, if it settles every role's choice.
-func (s search) lookUp(solution *solver.Solution) (reply thinkReply, sure bool) {
-	if solution == nil {
-		return reply, false
+// thinkerAt returns a thinker that no other call is using.
+func (s *Server) thinkerAt(g *game, e engine.Engine, state engine.State) strategy.Thinker {
+	solution := g.knownSolution(state)
+	if last := s.rested.Swap(nil); last != nil && last.game == g && solution == nil {
+		last.thinker.Advance(state, nil)
+		return last.thinker
 	}
-	for role := range s.legal {
-		best, sure := solution.Best(s.state, role)
-		if !sure {
-			return reply, false
-		}
-		reply.Moves = append(reply.Moves, s.engine.Term(role, best))
+	options := strategy.Options{Threads: s.Threads, Memory: s.Memory, Seed: rand.Uint64(), Solution: solution}
+	for role := range g.Roles {
+		options.Roles = append(options.Roles, role)
 	}
-	value, _ := solution.Value(s.state)
-	seen := insight.Snapshot{Role: s.role, Backend: s.engine.Backend(), Proven: true}
-	for _, goal := range value.Low {
-		seen.Values = append(seen.Values, float64(goal))
-	}
-	for _, m := range solution.Moves(s.state, s.role) {
-		seen.Moves = append(seen.Moves, insight.Candidate{Move: s.engine.Term(s.role, m.Move), Value: float64(m.Value.Low[s.role]), Proven: m.Value.Exact()})
-	}
-	for _, joint := range solution.Line(s.state) {
-		seen.Line = append(seen.Line, s.terms(joint))
-	}
-	reply.Insight = newThought(s.rules, seen)
-	return reply, true
+	return strategy.New(e, state, options)
 }
 
-func (s search) terms(joint []engine.Move) []reasoner.Term {
-	terms := make([]reasoner.Term, len(joint))
-	for role, number := range joint {
-		terms[role] = s.engine.Term(role, number)
-	}
-	return terms
-}
-
-func (s search) solvePuzzle(ctx context.Context) thinkReply {
-	work := puzzle.New(s.engine, s.state, puzzle.Options{Memory: s.Memory, Threads: s.Threads})
-	work.Run(ctx, 0)
-	best := work.Best()
-	seen := insight.Snapshot{Backend: s.engine.Backend(), Proven: best.Proven, Values: []float64{float64(best.Score)}}
-	for joint := range slices.Chunk(best.Moves, 1) {
-		seen.Line = append(seen.Line, s.terms(joint))
-	}
-	if seen.Line != nil {
-		seen.Moves = []insight.Candidate{{Move: seen.Line[0][0], Visits: work.Nodes(), Value: seen.Values[0], Proven: best.Proven}}
-	}
-	return thinkReply{[]reasoner.Term{s.pick(seen)}, newThought(s.rules, seen)}
-}
-
-func (s search) growTree(ctx context.Context) (thinkReply, error) {
-	tree := mcts.New(s.engine, mcts.Options{Threads: s.Threads, Memory: s.Memory, Seed: rand.Uint64()})
-	tree.SetRoot(s.state)
+// run thinks, and meanwhile sends the page what look sees.
+func (s *Server) run(ctx context.Context, thinker strategy.Thinker, look func() thought) error {
 	finished := make(chan error, 1)
-	go func() { finished <- tree.Search(ctx, 0) }()
+	go func() {
+		finished <- s.survive(func() error {
+			_, err := thinker.Think(ctx, false)
+			return err
+		})
+	}()
 	for ticks := time.Tick(newsInterval); ; {
 		select {
 		case <-ticks:
-			progress(ctx, newThought(s.rules, tree.Snapshot(s.role)))
+			progress(ctx, look())
 		case err := <-finished:
-			reply := thinkReply{Insight: newThought(s.rules, tree.Snapshot(s.role))}
-			for role := range s.legal {
-				seen := tree.Verdict(role)
-				seen.Role = role
-				reply.Moves = append(reply.Moves, s.pick(seen))
-			}
-			return reply, err
+			return err
 		}
 	}
 }
 
 // pick draws a move by the search's probabilities. A search that saw nothing leaves it to chance.
-func (s search) pick(seen insight.Snapshot) reasoner.Term {
-	if len(seen.Moves) == 0 {
-		return s.legal[seen.Role][rand.N(len(s.legal[seen.Role]))]
-	}
+func pick(seen insight.Snapshot, legal []reasoner.Term) reasoner.Term {
 	chance := rand.Float64()
 	for _, candidate := range seen.Moves {
-		if chance -= candidate.Probability; seen.Mixed && chance < 0 {
+		if chance -= candidate.Probability; chance < 0 {
 			return candidate.Move
 		}
 	}
-	return seen.Moves[0].Move
+	return legal[rand.N(len(legal))]
 }

@@ -1,4 +1,4 @@
-package player
+package strategy
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"throng/internal/insight"
 	"throng/internal/mcts"
 	"throng/internal/solver"
+	"throng/internal/term"
 )
 
 // glance is the leaves searched before solving is tried, so that a sound move
@@ -20,49 +21,51 @@ const glance = 1000
 // gameThinker plays a game of several roles: from a table if it can solve the
 // rest of the game, and otherwise by tree search.
 type gameThinker struct {
-	position *position
-	role     int
+	engine   engine.Engine
+	state    engine.State
+	roles    []int
 	nodes    int
 	log      logrus.FieldLogger
 	studied  bool
 	tree     *mcts.Tree
 	solver   *solver.Solver
 	solution *solver.Solution
-	solved   atomic.Pointer[insight.Snapshot] // of this position, if the table settles it
+	solved   atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
 }
 
-func newGameThinker(p *position, role int, o Options) *gameThinker {
+func newGameThinker(e engine.Engine, state engine.State, o Options) *gameThinker {
 	t := &gameThinker{
-		position: p, role: role, nodes: o.Nodes, log: o.Log,
-		tree:   mcts.New(p.engine, mcts.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}),
-		solver: solver.New(p.engine, solver.Options{Threads: o.Threads, Memory: o.Memory / 2}),
+		engine: e, roles: o.Roles, nodes: o.Nodes, log: o.Log, studied: !o.Study, solution: o.Solution,
+		tree:   mcts.New(e, mcts.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}),
+		solver: solver.New(e, solver.Options{Threads: o.Threads, Memory: o.Memory / 2}),
 	}
-	t.tree.SetRoot(p.state)
+	t.Advance(state, nil)
 	return t
 }
 
-func (t *gameThinker) inherit(thinker) {}
+func (t *gameThinker) Offer([][]term.Term) {}
 
-func (t *gameThinker) advance([]engine.Move) {
-	t.tree.SetRoot(t.position.state)
+func (t *gameThinker) Advance(state engine.State, _ []engine.Move) {
+	t.state = state
+	t.tree.SetRoot(state)
 	t.consult()
 }
 
-func (t *gameThinker) think(ctx context.Context, pondering bool) (engine.Fault, error) {
+func (t *gameThinker) Think(ctx context.Context, pondering bool) (engine.Fault, error) {
 	err := t.search(ctx, pondering)
 	return t.tree.Faults(), err
 }
 
 func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 	if t.solution == nil && !pondering {
-		brief, cancel := share(ctx, 8)
+		brief, cancel := Share(ctx, 8)
 		defer cancel()
 		if err := t.tree.Search(brief, glance); err != nil {
 			return err
 		}
-		spare, cancel := share(ctx, 3)
+		spare, cancel := Share(ctx, 3)
 		defer cancel()
-		t.solution = t.solver.Try(spare, t.position.state, t.nodes)
+		t.solution = t.solver.Try(spare, t.state, t.nodes)
 		t.consult()
 	}
 	if t.solution == nil && !pondering && !t.studied {
@@ -99,36 +102,51 @@ func (t *gameThinker) consult() {
 	if t.solution == nil {
 		return
 	}
-	p := t.position
-	if _, sure := t.solution.Best(p.state, t.role); !sure {
+	if _, holds := t.solution.Value(t.state); !holds {
+		t.solution = nil
 		return
 	}
-	value, _ := t.solution.Value(p.state)
-	s := insight.Snapshot{Backend: p.engine.Backend(), Proven: value.Exact()}
+	solved := make([]insight.Snapshot, len(t.engine.Roles()))
+	for _, role := range t.roles {
+		if _, sure := t.solution.Best(t.state, role); !sure {
+			return
+		}
+		solved[role] = t.lookUp(role)
+	}
+	t.solved.Store(&solved)
+}
+
+func (t *gameThinker) lookUp(role int) insight.Snapshot {
+	value, _ := t.solution.Value(t.state)
+	s := insight.Snapshot{Role: role, Backend: t.engine.Backend(), Proven: value.Exact()}
 	for role, low := range value.Low {
 		s.Values = append(s.Values, float64(low+value.High[role])/2)
 	}
-	for _, m := range t.solution.Moves(p.state, t.role) {
-		low, high := m.Value.Low[t.role], m.Value.High[t.role]
-		c := insight.Candidate{Move: p.engine.Term(t.role, m.Move), Value: float64(low+high) / 2, Floor: low, Ceiling: high, Proven: low == high}
+	for _, m := range t.solution.Moves(t.state, role) {
+		low, high := m.Value.Low[role], m.Value.High[role]
+		c := insight.Candidate{Move: t.engine.Term(role, m.Move), Value: float64(low+high) / 2, Floor: low, Ceiling: high, Proven: low == high}
 		if c.Proven && m.Value.Steps != solver.Endless {
 			c.Distance = m.Value.Steps
 		}
 		s.Moves = append(s.Moves, c)
 	}
 	s.Moves[0].Probability = 1
-	for _, joint := range t.solution.Line(p.state) {
-		s.Line = append(s.Line, p.jointTerms(joint))
+	for _, joint := range t.solution.Line(t.state) {
+		terms := make([]term.Term, len(joint))
+		for mover, move := range joint {
+			terms[mover] = t.engine.Term(mover, move)
+		}
+		s.Line = append(s.Line, terms)
 	}
-	t.solved.Store(&s)
+	return s
 }
 
-func (t *gameThinker) snapshot(line bool) insight.Snapshot {
+func (t *gameThinker) Snapshot(role int, line bool) insight.Snapshot {
 	switch solved := t.solved.Load(); {
 	case solved != nil:
-		return *solved
+		return (*solved)[role]
 	case line:
-		return t.tree.Snapshot(t.role)
+		return t.tree.Snapshot(role)
 	}
-	return t.tree.Verdict(t.role)
+	return t.tree.Verdict(role)
 }
