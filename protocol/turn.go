@@ -87,6 +87,7 @@ func (s *session) takeIn(m message, arrived time.Time) (*turn, error) {
 		return nil, err
 	}
 	t.legal = serial.Call(&s.judging, s.legalMoves)
+	serial.Do(&s.judging, s.foresee)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -116,6 +117,14 @@ func (s *session) legalMoves() ([]reasoner.Term, error) {
 		return nil, errGameOver
 	}
 	return s.judge.Legal(s.judgeLife, s.Role)
+}
+
+// foresee does now what would otherwise stand between the next PLAY and a legal reply.
+func (s *session) foresee() error {
+	if s.judge != nil {
+		s.judge.Foresee(s.judgeLife)
+	}
+	return nil
 }
 
 var errGameOver = errors.New("the game is over")

@@ -54,6 +54,14 @@ func (j *Judge) Legal(ctx context.Context, role int) ([]reasoner.Term, error) {
 	return moves, err
 }
 
+// Foresee proves every role's legal moves, which Play then need only look up.
+// It is for the time while a joint move is awaited, and Play reports its errors.
+func (j *Judge) Foresee(ctx context.Context) {
+	for role := range j.game.Roles() {
+		_, _ = j.game.Legal(ctx, j.state, role)
+	}
+}
+
 // Play advances by a joint move. After an error the position is unchanged.
 func (j *Judge) Play(ctx context.Context, joint []reasoner.Term) error {
 	if j.step == engine.MaxSteps {
