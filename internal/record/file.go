@@ -54,6 +54,10 @@ func Decode(data []byte) (*Record, error) {
 	}
 	r := new(Record)
 	err = json.Unmarshal(data, r)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		r = new(Record)
+		err = json.Unmarshal(plainNumbers(data), r)
+	}
 	if r.FormatVersion > Version {
 		return nil, fmt.Errorf("the record has format %d: %w", r.FormatVersion, ErrNewer)
 	}
@@ -65,6 +69,16 @@ func Decode(data []byte) (*Record, error) {
 		return nil, fmt.Errorf("not a match record: %w", err)
 	}
 	return r, r.Check()
+}
+
+// plainNumbers rewrites valid JSON with whole numbers as integers, since other
+// programs may save 100 as 100.0 or 1e2.
+func plainNumbers(data []byte) []byte {
+	var value any
+	if json.Unmarshal(data, &value) == nil {
+		data, _ = json.Marshal(value) // it was JSON a moment ago
+	}
+	return data
 }
 
 // Check reports whether the record's parts fit together.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -128,5 +129,16 @@ func TestTheIDDoesNotChooseThePath(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(folder); len(entries) != 2 {
 		t.Errorf("two matches with one id left %v", entries)
+	}
+}
+
+func TestWholeNumbersMayHaveAPoint(t *testing.T) {
+	const text = `{"formatVersion": 1.0, "startTime": 1.798167982831e12, "states": ["( )"], "goalValues": [100.0, %s], "seed": "18446744073709551615"}`
+	r, err := Decode(fmt.Appendf(nil, text, "0.0"))
+	if err != nil || r.StartTime != 1798167982831 || r.Goals[0] != 100 || r.Seed != 1<<64-1 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+	if _, err := Decode(fmt.Appendf(nil, text, "0.5")); err == nil || !strings.Contains(err.Error(), "goalValues") {
+		t.Errorf("a goal of 0.5 gave %v", err)
 	}
 }
