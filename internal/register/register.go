@@ -24,14 +24,16 @@ import (
 )
 
 const (
-	// probeTimeout is what Tiltyard allows for connecting.
-	probeTimeout = 2500 * time.Millisecond
+	// longestDelay is what Tiltyard allows for connecting. One probe may take
+	// until probeTimeout, since one failure costs a player nothing there.
+	longestDelay = 2500 * time.Millisecond
+	probeTimeout = 10 * time.Second
 	probes       = 5
 
-	// The trial match has the shortest clocks that a manager can send, and its usual grace.
+	// The trial match has the shortest clocks that a manager can send, and Tiltyard's grace.
 	trialGame  = "tictactoe"
 	trialClock = time.Second
-	trialGrace = time.Second
+	trialGrace = 5 * time.Second
 )
 
 // Address is where a tournament server is to reach a player.
@@ -93,6 +95,10 @@ func Probe(ctx context.Context, address Address) (info protocol.Info, delay time
 			return info, 0, fmt.Errorf("the probe failed: %w; is the player running, and the port open or forwarded?", err)
 		}
 	}
+	slices.Sort(delays)
+	if delay = delays[probes/2]; delay > longestDelay {
+		return info, delay, fmt.Errorf("a probe takes %.1f s, and Tiltyard gives up after %g s", delay.Seconds(), longestDelay.Seconds())
+	}
 	switch info.Status {
 	case "available":
 	case "busy":
@@ -100,8 +106,7 @@ func Probe(ctx context.Context, address Address) (info protocol.Info, delay time
 	default:
 		err = fmt.Errorf("the reply to INFO gives the status %q, and only \"available\" earns matches", info.Status)
 	}
-	slices.Sort(delays)
-	return info, delays[probes/2], err
+	return info, delay, err
 }
 
 // Trial is how a short match through the address went.
