@@ -21,8 +21,9 @@ import (
 type stanford struct{}
 
 // unnamedMatch is the id of a match whose messages carry none. Such a manager
-// runs one match at a time, and its start replaces the last.
-const unnamedMatch = "gamemaster"
+// runs one match at a time, and its start replaces the last. The space keeps
+// any other manager from choosing this id.
+const unnamedMatch = "gamemaster match"
 
 // unnamedPatience is how long such a match outlives a silence, since people
 // pause that manager.

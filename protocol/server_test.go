@@ -342,6 +342,17 @@ func TestConcurrentMatches(t *testing.T) {
 	})
 }
 
+func TestNoIDEvictsALiveMatch(t *testing.T) {
+	for _, id := range []string{"gamemaster", "NIL", "?x", "../é"} {
+		inBubble(t, new(playertest.Player), protocol.Options{}, func(m caller) {
+			m.expect(start(id, 1, 1), "ready")
+			m.expect("(PLAY "+id+" NIL)", heads)
+			m.expect(start(id, 1, 1), "busy")
+			m.expect("(PLAY "+id+" "+bothHeads+")", heads)
+		})
+	}
+}
+
 func TestASilentManagerIsReplaced(t *testing.T) {
 	inBubble(t, &playertest.Player{OnPlay: playertest.ThinkFully}, protocol.Options{}, func(m caller) {
 		m.expect(start("old", 240, 5), "ready")
