@@ -28,6 +28,8 @@ const (
 
 	headerTimeout = 10 * time.Second
 	readTimeout   = 30 * time.Second
+	// closeTimeout outlasts a match that takes all its time to end, and its record.
+	closeTimeout = scoringTime + 2*windDown
 )
 
 // Serve plays the matches that game managers send to the listener, and answers
@@ -61,7 +63,7 @@ func Serve(ctx context.Context, listener net.Listener, player Player, options Op
 	case <-ctx.Done():
 	}
 
-	closing, cancel := context.WithTimeout(context.Background(), windDown)
+	closing, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	err = errors.Join(err, s.close(closing))
 	// Replies under way need only be written, and a slow sender is not waited for.

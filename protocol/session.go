@@ -15,8 +15,12 @@ import (
 	"throng/reasoner"
 )
 
-// windDown is how long the judge and the player get to deal with the end of a match.
-const windDown = 3 * time.Second
+const (
+	// scoringTime is how long the judge gets for a match's last moves.
+	scoringTime = 10 * time.Second
+	// windDown is how long the player then gets to deal with the end.
+	windDown = 3 * time.Second
+)
 
 var errMatchOver = errors.New("the match has ended")
 
@@ -85,6 +89,7 @@ func newSession(server *server, setup Setup, start message, arrived time.Time) *
 	ctx, cancel := context.WithDeadline(s.life, s.startLimits.player)
 	s.hurry = cancel
 	s.opened = serial.Do(&s.judging, s.open)
+	serial.Do(&s.judging, s.foresee)
 	s.prepared = serial.Do(&s.thinking, func() error {
 		defer cancel()
 		match, err := server.player.Start(ctx, setup)
@@ -198,7 +203,7 @@ func (s *session) finish(why string, last []string) {
 	s.intake <- struct{}{}
 	defer s.endJudgeLife()
 	if why == endStopped {
-		defer time.AfterFunc(windDown, s.endJudgeLife).Stop()
+		defer time.AfterFunc(scoringTime, s.endJudgeLife).Stop()
 	} else {
 		s.endJudgeLife()
 	}
