@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -16,11 +15,7 @@ import (
 	"throng/reasoner"
 )
 
-const (
-	maxReply = 1 << 20
-	// probeTimeout is how long Start waits to learn whether a player takes fractions.
-	probeTimeout = 2500 * time.Millisecond
-)
+const maxReply = 1 << 20
 
 // client makes one direct connection for each message, as other managers do.
 var client = &http.Client{
@@ -36,12 +31,10 @@ type Remote string
 type Info struct {
 	Name string
 	// Status is "available" or "busy" from a sound player.
-	Status  string
-	Species string
+	Status string
+	// Fractions is whether the player reads clocks that are not whole seconds.
+	Fractions bool
 }
-
-// Fractions reports whether the player reads clocks that are not whole seconds.
-func (i Info) Fractions() bool { return i.Species == species }
 
 // Info asks the player who it is and whether it is free.
 func (r Remote) Info(ctx context.Context) (Info, error) {
@@ -59,34 +52,25 @@ func (r Remote) Info(ctx context.Context) (Info, error) {
 			fields[term.Fold(items[0])] = strings.Join(items[1:], " ")
 		}
 	}
-	return Info{fields["name"], term.Fold(fields["status"]), term.Fold(fields["species"])}, nil
+	return Info{fields["name"], term.Fold(fields["status"]), term.Fold(fields["species"]) == species}, nil
 }
 
-// Start sends START. Clocks are rounded up to whole seconds unless the player
-// reads fractions. A player that missed START still gets its turns, so the Match
-// is returned beside such an error.
+// Start sends START. The clocks must be whole seconds unless [Info] says that the
+// player reads fractions. A player that missed START still gets its turns, so
+// the Match is returned beside such an error.
 func (r Remote) Start(ctx context.Context, setup Setup) (Match, error) {
 	rules := setup.Rules
-	start, play := setup.StartClock.Seconds(), setup.PlayClock.Seconds()
-	if (start != math.Ceil(start) || play != math.Ceil(play)) && !r.readsFractions(ctx) {
-		start, play = math.Ceil(start), math.Ceil(play)
-	}
 	match := &remoteMatch{r, symbol(setup.ID), rules}
 	reply, err := r.send(ctx, fmt.Sprintf("( START %s %s (%s) %s %s)", match.id, rules.FormatKIF(rules.Roles()[setup.Role]),
 		strings.ReplaceAll(strings.TrimSpace(rules.KIF()), "\n", " "),
-		strconv.FormatFloat(start, 'f', -1, 64), strconv.FormatFloat(play, 'f', -1, 64)))
+		seconds(setup.StartClock), seconds(setup.PlayClock)))
 	if folded := term.Fold(reply); folded == "busy" || strings.HasPrefix(folded, "(error ") {
 		err = fmt.Errorf("%s declined the match: %.500s", r, reply)
 	}
 	return match, err
 }
 
-func (r Remote) readsFractions(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	info, err := r.Info(ctx)
-	return err == nil && info.Fractions()
-}
+func seconds(clock time.Duration) string { return strconv.FormatFloat(clock.Seconds(), 'f', -1, 64) }
 
 func (r Remote) send(ctx context.Context, text string) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, string(r), strings.NewReader(text))

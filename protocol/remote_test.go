@@ -54,21 +54,10 @@ func TestRemoteSendsTheSheetsSpelling(t *testing.T) {
 	}
 }
 
-func TestOnlyAThrongGetsFractions(t *testing.T) {
-	for info, want := range map[string]string{
-		available: " 2.5 0.25)", "((name throng) (status available))": " 3 1)", "available": " 3 1)", "": " 3 1)",
-	} {
-		remote, received := standIn(t, func(string) string { return info })
-		_, err := remote.Start(t.Context(), protocol.Setup{ID: "m", Rules: playertest.Rules(), StartClock: 2500 * time.Millisecond, PlayClock: 250 * time.Millisecond})
-		if got := received(); err != nil || !strings.HasSuffix(got[len(got)-1], want) {
-			t.Errorf("after %q: sent %q, %v", info, got, err)
-		}
-	}
-}
-
 func TestRemoteInfo(t *testing.T) {
 	for reply, want := range map[string]protocol.Info{
-		"( ( NAME Sancho 1.61c ) ( STATUS Busy ) ( species X ) )": {Name: "Sancho 1.61c", Status: "busy", Species: "x"},
+		"( ( NAME Sancho 1.61c ) ( STATUS Busy ) ( species X ) )": {Name: "Sancho 1.61c", Status: "busy"},
+		available:     {Name: "throng", Status: "available", Fractions: true},
 		"AVAILABLE\n": {Status: "available"},
 		"(() (a) b)":  {},
 	} {

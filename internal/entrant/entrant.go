@@ -134,7 +134,8 @@ func ParseAddress(text string) (protocol.Remote, error) {
 	return protocol.Remote(strings.TrimSuffix(text, "/")), nil
 }
 
-// Untimed reports whether something other than the clock ends its thinking.
-func (e Entrant) Untimed() bool { return e.Kind == Human || e.Kind == UCT || e.Nodes > 0 }
+// Untimed reports whether something other than the clock ends its thinking. The
+// random player is among these, or load could change a match that a seed repeats.
+func (e Entrant) Untimed() bool { return e.Kind != Remote && (e.Kind != MCTS || e.Nodes > 0) }
 
 func (e Entrant) searches() bool { return e.Kind == MCTS || e.Kind == UCT }

@@ -54,7 +54,7 @@ func TestSearchersShareTheTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, seat := range seats {
-		if want := i == 3 || i == 4; seat.Untimed != want {
+		if want := i >= 2 && i <= 4; seat.Untimed != want {
 			t.Errorf("%s: untimed is %v", seat.Name, seat.Untimed)
 		}
 	}

@@ -106,8 +106,8 @@ func CheckBackend(name string) error {
 	return nil
 }
 
-// probeTimeout is the limit that Tiltyard puts on INFO.
-const probeTimeout = 2500 * time.Millisecond
+// probeTimeout lets a player on a loaded machine answer INFO.
+const probeTimeout = 10 * time.Second
 
 // CheckClocks refuses fractions of a second if a remote entrant is known not to read them.
 func CheckClocks(ctx context.Context, entrants []Entrant, start, play time.Duration) error {
@@ -118,7 +118,7 @@ func CheckClocks(ctx context.Context, entrants []Entrant, start, play time.Durat
 		if e.Kind != Remote {
 			continue
 		}
-		if info, err := e.Probe(ctx); err == nil && !info.Fractions() {
+		if info, err := e.Probe(ctx); err == nil && !info.Fractions {
 			return fmt.Errorf("%s is not a Throng, so the clocks must be whole seconds", e.Address)
 		}
 	}

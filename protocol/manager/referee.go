@@ -29,7 +29,8 @@ type Config struct {
 	ID    string
 	Rules *reasoner.Rules
 	// Seats has one entry for each role, in role order.
-	Seats                 []Seat
+	Seats []Seat
+	// The clocks are rounded up to whole seconds for a [protocol.Remote] that does not read fractions.
 	StartClock, PlayClock time.Duration
 	// Grace is how long past its clock a reply still counts.
 	Grace time.Duration
@@ -108,6 +109,7 @@ func (r *referee) play(ctx context.Context) (last []reasoner.Term, err error) {
 	}); err != nil {
 		return nil, err
 	}
+	r.eachSeat(func(s *seat) { s.settleClocks(ctx) })
 	step := r.newStep()
 	r.eachSeat(func(s *seat) { step.Errors[s.Role], step.Delays[s.Role] = s.start(ctx) })
 	if ctx.Err() != nil {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -162,5 +165,32 @@ func TestOneServerInBothSeats(t *testing.T) {
 	stop()
 	if err := <-served; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestOnlyAThrongGetsFractions(t *testing.T) {
+	for info, want := range map[string]string{
+		"((name a) (status available) (species throng))": " 60.5 59.25)",
+		"((name throng) (status available))":             " 61 60)",
+		"available":                                      " 61 60)",
+		"":                                               " 61 60)",
+	} {
+		starts := make(chan string, 1)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if message, _ := io.ReadAll(r.Body); strings.HasPrefix(string(message), "( START") {
+				starts <- string(message)
+			}
+			_, _ = io.WriteString(w, info)
+		}))
+		c := config(protocol.Remote(server.URL), new(playertest.Player))
+		c.StartClock, c.PlayClock = 60500*time.Millisecond, 59250*time.Millisecond
+		_, err := manager.Play(t.Context(), c)
+		server.Close()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := <-starts; !strings.HasSuffix(got, want) {
+			t.Errorf("after %q: sent %q", info, got)
+		}
 	}
 }

@@ -20,6 +20,8 @@ const (
 	localMargin = 20 * time.Millisecond
 	// endTimeout is how long a player gets to acknowledge the end.
 	endTimeout = 5 * time.Second
+	// probeTimeout is how long a player gets to say that it reads fractions.
+	probeTimeout = 10 * time.Second
 )
 
 // seat calls one player, and survives its being late or panicking.
@@ -54,6 +56,25 @@ func (s *seat) current() protocol.Match {
 		return *match
 	}
 	return nil
+}
+
+// settleClocks rounds a remote player's clocks up to whole seconds unless it reads
+// fractions. It is then held to the clocks that it is told.
+func (s *seat) settleClocks(ctx context.Context) {
+	start, play := wholeSeconds(s.StartClock), wholeSeconds(s.PlayClock)
+	if !s.remote || start == s.StartClock && play == s.PlayClock {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if info, err := s.Player.(protocol.Remote).Info(ctx); err != nil || !info.Fractions {
+		s.StartClock, s.PlayClock = start, play
+		s.log.Warn("the player may not read fractions, so its clocks are rounded up to whole seconds")
+	}
+}
+
+func wholeSeconds(clock time.Duration) time.Duration {
+	return (clock + time.Second - 1).Truncate(time.Second)
 }
 
 func (s *seat) start(ctx context.Context) (fault string, took time.Duration) {

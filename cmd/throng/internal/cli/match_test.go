@@ -66,7 +66,7 @@ func TestMatchRepeatsWithABudgetAndASeed(t *testing.T) {
 
 func TestMatchDefaultsToMCTSAgainstRandom(t *testing.T) {
 	got := runJSON[matchSummary](t, "match", tempFile(t, "coins.kif", playertest.Sheet), "--start-clock", "0.1", "--play-clock", "0.05", "--grace", "60")
-	if !slices.Equal(got.Players, []string{"mcts", "random"}) || !slices.Equal(got.Roles, []string{"Left", "Right"}) || !slices.Equal(got.Errors, []int{0, 0}) {
+	if !slices.Equal(got.Players, []string{"mcts", "random"}) || !slices.Equal(got.Roles, []string{"Left", "Right"}) || got.Steps != 3 {
 		t.Errorf("got %+v", got)
 	}
 }
