@@ -212,6 +212,13 @@ func jointMoves(into []engine.Move, legal [][]engine.Move, count int) []engine.M
 	start, roles, stride := len(into), len(legal), 1
 	into = slices.Grow(into, count*roles)[:start+count*roles]
 	for role, moves := range legal {
+		if len(moves) == 1 || len(moves) == count {
+			step := min(1, len(moves)-1)
+			for at, move := start+role, 0; at < len(into); at, move = at+roles, move+step {
+				into[at] = moves[move]
+			}
+			continue
+		}
 		for at, move, left := start+role, 0, stride; at < len(into); at += roles {
 			into[at] = moves[move]
 			if left--; left == 0 {

@@ -93,19 +93,23 @@ func (g *graph) absorb(ctx context.Context, w *worker) error {
 	}
 	g.waits.merge(&w.waits)
 	edge := 0
-	for _, parent := range w.parents {
+	for i := range w.parents {
+		parent := &w.parents[i]
 		page := g.pageForNext()
 		code := binary.AppendUvarint(page.code, uint64(parent.successors))
 		if parent.successors == 0 {
 			g.recordEnd(page, parent)
 		} else {
-			code = append(code, parent.summary...)
+			for _, part := range parent.summary { // mostly one byte, too few to copy
+				code = append(code, part)
+			}
 			g.simultaneous = g.simultaneous || parent.summary[0] == shapeMatrix
 			page.open++
 		}
 		for range parent.successors {
 			if edge+lookAhead < len(w.hashes) {
-				g.states.expect(w.hashes[edge+lookAhead])
+				segment, at := g.states.home(w.hashes[edge+lookAhead])
+				prefetch(&segment[at])
 			}
 			next := g.states.count
 			code = binary.AppendUvarint(code, uint64(next-g.states.add(w.successor(edge), w.hashes[edge])))
@@ -122,7 +126,7 @@ func (g *graph) absorb(ctx context.Context, w *worker) error {
 	return nil
 }
 
-func (g *graph) recordEnd(page *graphPage, end parent) {
+func (g *graph) recordEnd(page *graphPage, end *parent) {
 	page.values[g.expanded%pageSize] = g.verdicts.ending(end.summary)
 	g.valued++
 	if end.terminal {

@@ -26,9 +26,11 @@ const (
 type stateTable struct {
 	// width is the size of a state in bytes, or 0 where sizes vary.
 	width int
-	pages []statePage
-	count int
-	bytes int64
+	// wordMask covers a state that fits in one word, as many small games' do. It is 0 otherwise.
+	wordMask uint64
+	pages    []statePage
+	count    int
+	bytes    int64
 
 	// The index is open-addressed. A slot holds a state's number plus one in its
 	// low indexBits, and some of its hash in the rest.
@@ -50,11 +52,23 @@ func newStateTable(e engine.Engine) *stateTable {
 	if network := e.Network(); network != nil && len(e.Initial()) == (len(network.Facts)+63)/64 {
 		t.width = (len(network.Facts) + 7) / 8
 	}
+	if t.width <= 8 {
+		t.wordMask = 1<<(8*t.width) - 1
+	}
 	return t
+}
+
+// word is the short way to a state of one word.
+func (t *stateTable) word(id int) uint64 {
+	at := int(uint(id)%pageSize) * t.width
+	return binary.LittleEndian.Uint64(t.pages[uint(id)/pageSize].data[at:at+8]) & t.wordMask
 }
 
 // state appends a state's words to into.
 func (t *stateTable) state(id int, into engine.State) engine.State {
+	if t.wordMask != 0 {
+		return append(into, t.word(id))
+	}
 	data := t.stored(id)
 	for ; len(data) >= 8; data = data[8:] {
 		into = append(into, binary.LittleEndian.Uint64(data))
@@ -66,6 +80,9 @@ func (t *stateTable) state(id int, into engine.State) engine.State {
 }
 
 func (t *stateTable) equal(id int, state engine.State) bool {
+	if t.wordMask != 0 {
+		return t.word(id) == state[0]
+	}
 	data := t.stored(id)
 	if (len(data)+7)/8 != len(state) {
 		return false
@@ -116,25 +133,25 @@ func (t *stateTable) store(state engine.State) {
 	t.count++
 }
 
-func (t *stateTable) slot(position uint64) *uint32 {
-	return &t.segments[position>>segmentBits][position%segmentSize]
+// home returns the segment in which a hash belongs, and its first place there.
+func (t *stateTable) home(hash uint64) (segment []uint32, at uint) {
+	position := uint(hash >> ((64 - t.indexBits) % 64))
+	return t.segments[position>>segmentBits], position % segmentSize
 }
-
-func (t *stateTable) home(hash uint64) uint64 { return hash >> ((64 - t.indexBits) % 64) }
 
 // probe returns the slot that holds a state, or the empty one where it belongs.
 func (t *stateTable) probe(state engine.State, hash uint64) (slot *uint32, id int, found bool) {
-	mask, tag := uint32(1)<<t.indexBits-1, uint32(hash)<<t.indexBits
-	for position := t.home(hash); ; position = (position + 1) & uint64(mask) {
-		slot = t.slot(position)
-		if *slot == 0 {
-			return slot, 0, false
-		}
-		if id = int(*slot&mask) - 1; *slot&^mask == tag && t.equal(id, state) {
-			return slot, id, true
+	limit, tag := uint32(1)<<(t.indexBits%32), t.tag(hash)
+	segment, at := t.home(hash)
+	for ; segment[at] != 0; at = (at + 1) & uint(len(segment)-1) {
+		if number := segment[at] ^ tag; number < limit && t.equal(int(number)-1, state) {
+			return &segment[at], int(number) - 1, true
 		}
 	}
+	return &segment[at], 0, false
 }
+
+func (t *stateTable) tag(hash uint64) uint32 { return uint32(hash) << (t.indexBits % 32) }
 
 func (t *stateTable) find(state engine.State) (id int, found bool) {
 	_, id, found = t.probe(state, state.Hash())
@@ -149,17 +166,14 @@ func (t *stateTable) add(state engine.State, hash uint64) int {
 	}
 	t.store(state)
 	t.indexed++
-	*slot = uint32(hash)<<t.indexBits | uint32(t.count)
+	*slot = t.tag(hash) | uint32(t.count)
 	return t.count - 1
 }
-
-// expect prepares for a look-up that is lookAhead others away.
-func (t *stateTable) expect(hash uint64) { prefetch(t.slot(t.home(hash))) }
 
 // bitsFor returns the size of an index with room for more states.
 func (t *stateTable) bitsFor(more int) uint {
 	indexBits := t.indexBits
-	for (t.count+more)*5 > 4<<indexBits {
+	for (t.count+more)*4 > 3<<indexBits {
 		indexBits++
 	}
 	return indexBits
@@ -198,25 +212,28 @@ func (t *stateTable) reserve(ctx context.Context, more int) error {
 
 func (t *stateTable) reindex(ctx context.Context) error {
 	var state engine.State
-	var waiting [lookAhead]uint64
-	for id := t.indexed; t.indexed < t.count; id++ {
-		if id%pageSize == 0 && ctx.Err() != nil {
-			return ctx.Err()
+	var hashes []uint64
+	for t.indexed < t.count {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		hash := &waiting[id%lookAhead]
-		if id >= t.indexed+lookAhead {
-			position := t.home(*hash)
-			for *t.slot(position) != 0 {
-				position = (position + 1) & (1<<t.indexBits - 1)
-			}
-			t.indexed++
-			*t.slot(position) = uint32(*hash)<<t.indexBits | uint32(t.indexed)
-		}
-		if id < t.count {
+		hashes = hashes[:0]
+		for id := t.indexed; id < min(t.indexed+pageSize, t.count); id++ {
 			state = t.state(id, state[:0])
-			*hash = state.Hash()
-			t.expect(*hash)
+			hashes = append(hashes, state.Hash())
 		}
+		for i, hash := range hashes {
+			if i+lookAhead < len(hashes) {
+				later, at := t.home(hashes[i+lookAhead])
+				prefetch(&later[at])
+			}
+			segment, at := t.home(hash)
+			for segment[at] != 0 {
+				at = (at + 1) & uint(len(segment)-1)
+			}
+			segment[at] = t.tag(hash) | uint32(t.indexed+i+1)
+		}
+		t.indexed += len(hashes)
 	}
 	return nil
 }
