@@ -12,6 +12,9 @@ import (
 // maxSide is the longest row or column that is drawn.
 const maxSide = 40
 
+// leastRing is the shortest ring of facts that is taken for coordinates.
+const leastRing = 7
+
 // set is the values seen in one position.
 type set = map[string]bool
 
@@ -91,8 +94,8 @@ func letterRun(sorted []string) []string {
 
 func isLetter(value string) bool { return len(value) == 1 && 'a' <= value[0] && value[0] <= 'z' }
 
-// chainRun finds the stretch of a chain that holds all the values. A ring is
-// no chain: roles that follow one another form one.
+// chainRun finds the stretch of a chain that holds all the values. A short
+// ring is no chain, since roles or phases form one; a long one wraps round a board.
 func chainRun(next map[string]string, values []string) []string {
 	for _, start := range values {
 		var run []string
@@ -102,7 +105,7 @@ func chainRun(next map[string]string, values []string) []string {
 			if slices.Contains(values, at) {
 				found++
 			}
-			if found == len(values) && next[at] != start && !slices.Contains(run[:len(run)-1], at) {
+			if found == len(values) && (next[at] != start || len(run) >= leastRing) && !slices.Contains(run[:len(run)-1], at) {
 				return run
 			}
 		}

@@ -1,11 +1,15 @@
 package board
 
 import (
+	"fmt"
+	"hash/crc32"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"throng/games"
 	"throng/internal/term"
 	"throng/internal/testenv"
 	"throng/internal/trace"
@@ -104,29 +108,43 @@ func TestEmptySquaresHoldNoPiece(t *testing.T) {
 	}
 }
 
-// Managers replace every symbol but the numbers, so letters lose their order
-// and only the sheet's own facts can restore it.
+var symbol = regexp.MustCompile(`[^\s()]+`)
+
+// scramble replaces every symbol but the numbers, as managers do.
+func scramble(terms []term.Term) {
+	for i, t := range terms {
+		terms[i] = term.Term(symbol.ReplaceAllStringFunc(string(t), func(word string) string {
+			if strings.Trim(word, "0123456789") == "" {
+				return word
+			}
+			return fmt.Sprintf("w%xw", crc32.ChecksumIEEE([]byte(word)))
+		}))
+	}
+}
+
+// Scrambled letters have lost their order, and only the sheet's own facts can restore it.
 func TestScrambledSymbolsGiveTheSameBoard(t *testing.T) {
-	evidence := recorded(t, testenv.Shared(t, "corpus/ggp/hex.jsonl.gz"))
-	words := strings.NewReplacer(" a ", " oak ", " b ", " elm ", " c ", " yew ", " d ", " ash ", " e ", " fir ",
-		" f ", " box ", " g ", " may ", " h ", " bay ", " i ", " gum ", "cell", "pear", "place", "plum")
-	scramble := func(terms []term.Term) {
-		for i := range terms {
-			terms[i] = term.Term(words.Replace(string(terms[i])))
+	for _, name := range []string{"ticTacToe", "nineBoardTicTacToe", "connectFour", "eightPuzzle", "hex", "speedChess", "cylinder-checkers"} {
+		rules, err := games.Load(t.Context(), testenv.Shared(t, "corpus/ggp/"+name+".kif"))
+		if err != nil {
+			t.Fatal(err)
 		}
-	}
-	for _, played := range evidence.Playouts {
-		for _, step := range played.Steps {
-			scramble(step.Facts)
-			scramble(step.Legal)
-			scramble(step.Moves)
+		evidence := recorded(t, testenv.Shared(t, "corpus/ggp/"+name+".jsonl.gz"))
+		evidence.Sentences = groundSentences(rules)
+		want := Infer(evidence)
+		scramble(evidence.Roles)
+		scramble(evidence.Sentences)
+		for _, played := range evidence.Playouts {
+			for _, step := range played.Steps {
+				scramble(step.Facts)
+				scramble(step.Legal)
+				scramble(step.Moves)
+			}
 		}
-	}
-	want := strings.Fields("oak elm yew ash fir box may bay gum")
-	for i := range want[1:] {
-		evidence.Sentences = append(evidence.Sentences, term.New("fig", term.Term(want[i]), term.Term(want[i+1])))
-	}
-	if l := Infer(evidence); summary(l) != "hexagons 1×9×9" || !slices.Equal(l.Rows, want) {
-		t.Errorf("got %s, want the rows %v of a hex board", summary(l), want)
+		if got := Infer(evidence); got == nil || summary(got) != summary(want) {
+			t.Errorf("%s is drawn as %s, and scrambled as %s", name, summary(want), summary(got))
+		} else if !clickable(got, evidence.Playouts[0]) {
+			t.Errorf("scrambled, %s is not played by clicks", name)
+		}
 	}
 }

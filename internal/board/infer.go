@@ -1,7 +1,7 @@
 // Package board works out how to draw a game from the shapes of its facts and
 // moves, and from what moves do in a few playouts. It finds grids, grids of
 // grids, column drops and hexagonal boards. It reads no meaning into names, so
-// scrambled rules get the same board.
+// scrambled rules get the same board if their facts put its coordinates in order.
 package board
 
 import (
