@@ -91,9 +91,9 @@ func (m *humanMatch) Play(ctx context.Context, last []reasoner.Term) (reasoner.T
 func (m *humanMatch) ask(ctx context.Context, legal []reasoner.Term) (reasoner.Term, error) {
 	m.asking.Lock()
 	defer m.asking.Unlock()
-	choices := spell(m.Rules, legal)
+	choices, numbers := spell(m.Rules, legal), menuNumbers(legal)
 	for i, move := range choices {
-		choices[i] = fmt.Sprintf("[%d] %s", i+1, move)
+		choices[i] = fmt.Sprintf("[%s] %s", numbers[i], move)
 	}
 	fmt.Fprint(m.out, wrap(choices, "     "))
 	for {
@@ -103,16 +103,52 @@ func (m *humanMatch) ask(ctx context.Context, legal []reasoner.Term) (reasoner.T
 			fmt.Fprintln(m.out)
 			return "", err
 		}
-		if number, err := strconv.Atoi(line); err == nil && number >= 1 && number <= len(legal) {
-			return legal[number-1], nil
+		if i := slices.Index(numbers, line); i >= 0 {
+			return legal[i], nil
 		}
 		for _, text := range []string{line, "(" + line + ")"} {
 			if move, err := m.Rules.ParseTerm(text); err == nil && slices.Contains(legal, move) {
 				return move, nil
 			}
 		}
-		fmt.Fprintf(m.out, "Type a number from 1 to %d, or a move from the list.\n", len(legal))
+		if named := withArguments(legal, line); len(named) == 1 {
+			return named[0], nil
+		}
+		fmt.Fprintln(m.out, "Type a move from the list, or the number before it. Ctrl-C ends the match.")
 	}
+}
+
+// menuNumbers counts from 1, unless each move has a number of its own. Otherwise
+// 4 would stop meaning (drop 4) as soon as column 3 is full.
+func menuNumbers(legal []reasoner.Term) []string {
+	var counted, own []string
+	for i, move := range legal {
+		counted = append(counted, strconv.Itoa(i+1))
+		if args := moveArguments(move); len(args) == 1 && strings.Trim(args[0], "0123456789") == "" && !slices.Contains(own, args[0]) {
+			own = append(own, args[0])
+		}
+	}
+	if len(own) == len(legal) {
+		return own
+	}
+	return counted
+}
+
+// withArguments finds the moves that a line such as "2 3" gives without their name.
+func withArguments(legal []reasoner.Term, line string) []reasoner.Term {
+	words := splitWords(strings.ToLower(line))
+	return slices.DeleteFunc(slices.Clone(legal), func(move reasoner.Term) bool {
+		return len(words) == 0 || !slices.Equal(moveArguments(move), words)
+	})
+}
+
+func moveArguments(move reasoner.Term) []string {
+	words := splitWords(string(move))
+	return words[min(1, len(words)):]
+}
+
+func splitWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(), \t", r) })
 }
 
 func (m *humanMatch) Stop(ctx context.Context, _ []reasoner.Term) error { return m.Abort(ctx) }

@@ -87,7 +87,7 @@ func TestMatchWithAHuman(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "match.json")
 	args := []string{"match", "tictactoe", "--players", "human,human", "--play-clock", "0.001", "--record", file}
 	runWith(t.Context(), "\ufeff1\r\n0\n(mark 1 1)\n(MARK 2 1)\nmark 1 2\n2\n1\n", args...).
-		expect(t, exitSuccess, "[9] (mark 3 3)", "Type a number from 1 to 8", "5. x: (mark 1 3)", "human    100       0")
+		expect(t, exitSuccess, "[9] (mark 3 3)", "Type a move from the list", "5. x: (mark 1 3)", "human    100       0")
 
 	runWith(t.Context(), "1\n", args...).expect(t, exitFailure, "the input ended", "Aborted after 1 step")
 	if r, err := record.Read(file); err != nil || !r.IsAborted || len(r.Moves) != 1 {

@@ -16,7 +16,7 @@ func newPlayCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "play GAME",
 		Short:   "Play against the computer in the terminal",
-		Long:    "Play is a match between you and mcts. You have the role that moves first, and\nthe computer has all others. Type a move, or its number in the list.",
+		Long:    "Play is a match between you and mcts. You have the role that moves first, and\nthe computer has all others. Type a move, its number in the list, or just its\narguments, as in 2 3.",
 		Example: "  throng play tictactoe\n  throng play connectfour --computer-first --play-clock 3",
 		Args:    arguments("GAME"),
 	}

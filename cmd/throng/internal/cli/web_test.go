@@ -80,6 +80,12 @@ func TestPlay(t *testing.T) {
 	run(t, "play", "eightpuzzle", "--computer-first").expect(t, exitUsage, "only one role")
 }
 
+func TestAHumanMayTypeJustTheSquareOrColumn(t *testing.T) {
+	runWith(t.Context(), "2 3\n\n3,1\n", "match", "tictactoe", "--players", "human,human").expect(t, exitFailure, "x: (mark 2 3)", "o: (mark 3 1)")
+	runWith(t.Context(), strings.Repeat("1\n", 7)+"4\n", "match", "connectfour", "--players", "human,human").
+		expect(t, exitFailure, "     [2] (drop 2)  [3] (drop 3)", "7. red: (drop 4)")
+}
+
 func TestMatchShowsWhichOfNineBoardsIsCurrent(t *testing.T) {
 	runWith(t.Context(), "mark 2 2 1 3\n", "match", "nineboard", "--players", "human,human").expect(t, exitFailure, `
      3  . . . | . . . | + + +
