@@ -110,6 +110,12 @@ func playsTicTacToe(t *testing.T, _ site, open func(string) page) {
 			t.Errorf("taking the first free square each time as %s ends in %q", mark, status)
 		}
 	}
+
+	p.Do(chromedp.EmulateViewport(390, 700))
+	p.Wait("innerWidth === 390")
+	for _, id := range []string{"#computer-first", "#seconds"} {
+		p.want(id+" is on a phone's first screen", browsertest.Eval[bool](p.Tab, browsertest.Query(id)+".getBoundingClientRect().bottom + scrollY <= innerHeight"), true)
+	}
 }
 
 func undoesHintsAndColours(_ *testing.T, _ site, open func(string) page) {
@@ -201,7 +207,14 @@ func playsFromLists(_ *testing.T, _ site, open func(string) page) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(heap, "\n", "\r\n"), ""), "\x00") + "\x00"
 	p.WaitFor("#watch:not([hidden])")
 	p.Click("nav a")
+	p.upload("#sheet-file", "photo.png", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
+	p.WaitText("#toast", "photo.png is not a text file")
+	p.upload("#sheet-file", "wide.kif", "\xff\xfe\x00\x00"+strings.Join(strings.Split(heap, ""), "\x00\x00\x00")+"\x00\x00\x00")
+	p.WaitText("#play-title", "wide.kif")
+	p.await(0)
+	p.Click("nav a")
 	p.upload("#sheet-file", "heap.kif", utf16)
+	p.WaitText("#play-title", "heap.kif")
 	p.WaitText("#play .facts", "(heap 3)")
 	p.WaitText("#roles", markup)
 	for _, played := range []int{0, 2} {

@@ -48,6 +48,7 @@ export class Board {
       this.#pieces,
       this.#notes,
     );
+    this.element.classList.toggle("with-blue", roles.some((_, role) => roleColour(roles, role) === "blue"));
     this.element.style.setProperty("--ratio", String(width / height));
     this.element.style.setProperty("--units", String(width));
     if (onClick) this.#listen(onClick);

@@ -1,16 +1,28 @@
 // Files that users bring and take.
 
-import { html, report } from "./dom.js";
+import { html, report, toast } from "./dom.js";
 
 const largest = 16 << 20;
 
-/**
- * Reads text as people save it: UTF-8, UTF-16 or an old Windows code page.
- * @param {File} file
- */
+/** @param {File} file */
 export async function readText(file) {
   if (file.size > largest) throw new Error(`${file.name} is larger than 16 MiB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const text = decode(new Uint8Array(await file.arrayBuffer()));
+  if (text.includes("\0")) throw new Error(`${file.name} is not a text file.`);
+  return text;
+}
+
+/**
+ * Reads text as people save it: UTF-8, UTF-16, UTF-32 or an old Windows code page.
+ * @param {Uint8Array} bytes
+ */
+function decode(bytes) {
+  const units = new DataView(bytes.buffer);
+  const little = [true, false].find((order) => bytes.length >= 4 && units.getUint32(0, order) === 0xfeff);
+  if (little !== undefined) {
+    const codes = Array.from({ length: (bytes.length >> 2) - 1 }, (_, i) => units.getUint32(4 * i + 4, little));
+    return codes.map((code) => String.fromCodePoint(code > 0x10ffff ? 0xfffd : code)).join("");
+  }
   let encoding = "utf-8";
   if (bytes[0] === 0xff || bytes[1] === 0) encoding = "utf-16le";
   if (bytes[0] === 0xfe || bytes[0] === 0) encoding = "utf-16be";
@@ -51,7 +63,8 @@ export function onDrop(take) {
     event.preventDefault();
     event.stopPropagation();
     hover(false);
-    take(file).catch(report);
+    if (event.dataTransfer?.items[0].webkitGetAsEntry()?.isDirectory) toast("A folder cannot be dropped. Under Watch, click “Open a tournament folder”.");
+    else take(file).catch(report);
   };
   window.addEventListener("drop", drop, { capture: true });
 }

@@ -3,6 +3,7 @@
 
 import { Board } from "./board.js";
 import { html, put } from "./dom.js";
+import { naturally } from "./words.js";
 
 /** @import { Marks } from "./board.js" */
 /** @import { Frame, GameInfo, Move, Outcome, Solution } from "./types.js" */
@@ -117,7 +118,7 @@ export class Stage {
   /** @param {Scene} scene */
   #showOffers({ offered = [], hint, outcomes }) {
     const tied = this.#path.length ? this.#matching(this.#path).filter(({ path }) => path.length === this.#path.length) : [];
-    const moves = [...tied, ...offered.filter(({ path }) => path.length === 0)];
+    const moves = [...tied, ...offered.filter(({ path }) => path.length === 0).sort((one, other) => naturally(one.text, other.text))];
     if (moves.length) this.#moves.parentElement?.classList.add("with-buttons"); // for good, so that the board keeps its size
     const list = html("div", { class: "chips" });
     const fill = () => {
@@ -143,7 +144,7 @@ export class Stage {
   #showFacts(facts) {
     const chips = (/** @type {string[]} */ texts) =>
       html("div", { class: "chips" }, ...texts.slice(0, 20 * longestList).map((text) => html("code", {}, text)));
-    const relations = [...Map.groupBy(facts, (text) => /[^\s()]+/.exec(text)?.[0]).values()];
+    const relations = [...Map.groupBy(facts.toSorted(naturally), (text) => /[^\s()]+/.exec(text)?.[0]).values()];
     if (!this.#board) return put(this.#facts, html("h2", {}, "Facts"), ...relations.map(chips));
     const [few, many] = [relations.filter((texts) => texts.length <= 4).flat(), relations.filter((texts) => texts.length > 4).flat()];
     put(this.#facts, chips(few), many.length > 0 && html("details", {}, html("summary", {}, `${many.length} more facts`), chips(many)));

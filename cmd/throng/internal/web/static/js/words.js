@@ -16,6 +16,9 @@ export const grouped = (number) => number.toLocaleString("en");
  */
 export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+/** Sorts 2 before 10. */
+export const naturally = new Intl.Collator("en", { numeric: true }).compare;
+
 /** The embedded games, the best known first. @type {Record<string, string>} */
 const titles = {
   tictactoe: "Tic-tac-toe",
