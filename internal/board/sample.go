@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -11,52 +12,57 @@ import (
 	"throng/reasoner"
 )
 
-// How much play a board is inferred from. Only slow games meet the time limits.
+// How much play a board is inferred from.
 const (
 	samplePlayouts = 20
 	sampleSteps    = 600
 	playoutSteps   = 200
-	enoughTime     = 2 * time.Second // once there are three playouts
-	sampleTime     = 8 * time.Second
 )
 
 // Sample plays a game at random, the same way each time, to see what its moves
-// do. If the context ends or the rules fail, it returns what it has.
+// do. If the rules fail, it returns what it has. It takes at most half of the
+// context's time, and an eighth once there are three playouts.
 func Sample(ctx context.Context, game *reasoner.Game) Evidence {
-	ctx, cancel := context.WithTimeout(ctx, sampleTime)
+	allowed := time.Duration(math.MaxInt64)
+	if deadline, ok := ctx.Deadline(); ok {
+		allowed = time.Until(deadline)
+	}
+	ctx, cancel := context.WithTimeout(ctx, allowed/2)
 	defer cancel()
 	evidence := Evidence{Roles: game.Roles(), Sentences: groundSentences(game.Rules())}
 	random := rand.New(rand.NewPCG(1, 1))
 	for start, steps := time.Now(), 0; steps < sampleSteps && len(evidence.Playouts) < samplePlayouts && ctx.Err() == nil; {
-		played := samplePlayout(ctx, game, random)
+		played, err := samplePlayout(ctx, game, random)
 		evidence.Playouts = append(evidence.Playouts, played)
-		if steps += len(played.Steps); len(evidence.Playouts) > 2 && time.Since(start) > enoughTime {
+		if steps += len(played.Steps); err != nil || len(evidence.Playouts) > 2 && time.Since(start) > allowed/8 {
 			break
 		}
 	}
 	return evidence
 }
 
-func samplePlayout(ctx context.Context, game *reasoner.Game, random *rand.Rand) (played Playout) {
+func samplePlayout(ctx context.Context, game *reasoner.Game, random *rand.Rand) (played Playout, err error) {
 	for state := game.Initial(); ; {
 		played.Steps = append(played.Steps, Step{Facts: game.Facts(state)})
 		step := &played.Steps[len(played.Steps)-1]
-		if over, _ := game.Terminal(ctx, state); over {
+		if over, err := game.Terminal(ctx, state); err != nil {
+			return played, err
+		} else if over {
 			played.Goals, _ = game.Goals(ctx, state)
-			return played
+			return played, nil
 		}
 		var joint []term.Term
 		for role := range game.Roles() {
-			legal, _ := game.Legal(ctx, state, role)
+			legal, err := game.Legal(ctx, state, role)
 			if len(legal) == 0 {
-				return played
+				return played, err
 			}
 			step.Legal = append(step.Legal, legal...)
 			joint = append(joint, legal[random.IntN(len(legal))])
 		}
 		next, err := game.Next(ctx, state, joint)
 		if err != nil || len(played.Steps) == playoutSteps || len(step.Facts) > 4*maxSquares {
-			return played
+			return played, err
 		}
 		step.Moves, state = joint, next
 	}

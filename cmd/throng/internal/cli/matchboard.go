@@ -11,7 +11,7 @@ import (
 )
 
 // drawingTime bounds each use of the rules for a drawing, which can do without them.
-const drawingTime = 5 * time.Second
+const drawingTime = 15 * time.Second
 
 // matchBoard draws a match's positions as text.
 type matchBoard struct {

@@ -17,11 +17,18 @@ import (
 const (
 	mostCalls      = 16
 	largestRequest = 64 << 20
-	callTime       = 2 * time.Minute
 	solverMemory   = 64 << 20
-	rulesTime      = 15 * time.Second // to load a sheet, to compile it, or to play a line
 	longestThought = time.Minute
 )
+
+// clocks are the budgets of time.
+type clocks struct {
+	call  time.Duration
+	rules time.Duration // to load a sheet, to compile it, to solve it, or to play a line
+	check time.Duration // to play a saved sheet in search of faults
+}
+
+var usualClocks = clocks{call: 2 * time.Minute, rules: 15 * time.Second, check: time.Second}
 
 // refusal is an error that the page can act on.
 type refusal struct {
@@ -55,12 +62,12 @@ func route[Request, Reply any](s *Server, answer func(context.Context, Request) 
 			return
 		}
 		var request Request
-		if !readRequest(w, r, &request) {
+		if !s.readRequest(w, r, &request) {
 			return
 		}
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		out := json.NewEncoder(w)
-		ctx, cancel := context.WithTimeout(r.Context(), callTime)
+		ctx, cancel := context.WithTimeout(r.Context(), s.clocks.call)
 		defer cancel()
 		ctx = context.WithValue(ctx, progressKey{}, func(news any) {
 			out.Encode(map[string]any{"progress": news})
@@ -72,16 +79,16 @@ func route[Request, Reply any](s *Server, answer func(context.Context, Request) 
 			return err
 		})
 		if err != nil {
-			out.Encode(refusalOf(err))
+			out.Encode(s.refusalOf(err))
 		} else {
 			out.Encode(reply)
 		}
 	}
 }
 
-func readRequest(w http.ResponseWriter, r *http.Request, into any) bool {
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, into any) bool {
 	connection := http.NewResponseController(w)
-	connection.SetReadDeadline(time.Now().Add(callTime))
+	connection.SetReadDeadline(time.Now().Add(s.clocks.call))
 	defer connection.SetReadDeadline(time.Time{})
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, largestRequest)).Decode(into)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -92,12 +99,12 @@ func readRequest(w http.ResponseWriter, r *http.Request, into any) bool {
 	return err == nil
 }
 
-func refusalOf(err error) *refusal {
+func (s *Server) refusalOf(err error) *refusal {
 	if known, ok := errors.AsType[*refusal](err); ok {
 		return known
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &refusal{Message: fmt.Sprintf("Stopped: these rules took more than their budget of %.0f s to answer.", rulesTime.Seconds())}
+		return &refusal{Message: fmt.Sprintf("Stopped: these rules took more than their budget of %.0f s to answer.", s.clocks.rules.Seconds())}
 	}
 	return &refusal{Message: err.Error()}
 }

@@ -5,13 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"throng/reasoner"
 )
-
-// checkTime is how long a saved sheet is played in search of faults.
-const checkTime = time.Second
 
 type fault struct {
 	Error   bool   `json:"error"`
@@ -33,9 +29,9 @@ func (s *Server) check(ctx context.Context, request positionRequest) (checkReply
 		return checkReply{}, err
 	}
 	defer g.release()
-	ctx, cancel := context.WithTimeout(ctx, rulesTime)
+	ctx, cancel := context.WithTimeout(ctx, s.clocks.rules)
 	defer cancel()
-	return checkReply{g.sheet.faults(ctx, reasoner.CheckOptions{Duration: checkTime, Memory: s.Memory})}, nil
+	return checkReply{g.sheet.faults(ctx, reasoner.CheckOptions{Duration: s.clocks.check, Memory: s.Memory})}, nil
 }
 
 // faults checks the sheet, and places what it finds in the user's part of it.

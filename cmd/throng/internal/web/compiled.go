@@ -16,7 +16,6 @@ import (
 const (
 	compiledStates = 300_000
 	proverStates   = 10_000
-	wholeTime      = 10 * time.Second
 	endingTime     = 2 * time.Second
 )
 
@@ -39,7 +38,7 @@ func (s *Server) engineOf(ctx context.Context, g *game) (engine.Engine, error) {
 		g.done = make(chan struct{})
 		go func() {
 			defer close(g.done)
-			g.err = s.survive(func() error { return g.compile(g.prover.Rules(), s.Memory) })
+			g.err = s.survive(func() error { return g.compile(g.prover.Rules(), s.Memory, s.clocks.rules) })
 		}()
 	})
 	select {
@@ -54,13 +53,13 @@ func (s *Server) engineOf(ctx context.Context, g *game) (engine.Engine, error) {
 	return engine.Of(g.fast), nil
 }
 
-func (c *compiled) compile(rules *reasoner.Rules, memory int64) (err error) {
-	ctx, cancel := context.WithTimeout(c.life, rulesTime)
+func (c *compiled) compile(rules *reasoner.Rules, memory int64, allowed time.Duration) (err error) {
+	ctx, cancel := context.WithTimeout(c.life, allowed)
 	defer cancel()
 	if c.fast, err = reasoner.Compile(ctx, rules, reasoner.Options{Memory: memory}); err != nil {
 		return err
 	}
-	c.whole.Store(solveWhole(c.life, engine.Of(c.fast)))
+	c.whole.Store(solveWhole(c.life, engine.Of(c.fast), allowed))
 	return nil
 }
 
@@ -91,8 +90,8 @@ func (c *compiled) solution(ctx context.Context, e engine.Engine, state engine.S
 }
 
 // solveWhole goes on to the limit, where Try would give up on a guess.
-func solveWhole(ctx context.Context, e engine.Engine) *solver.Solution {
-	ctx, cancel := context.WithTimeout(ctx, wholeTime)
+func solveWhole(ctx context.Context, e engine.Engine, allowed time.Duration) *solver.Solution {
+	ctx, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
 	found, _ := solver.New(e, solver.Options{Memory: solverMemory, Progress: func(p solver.Progress) {
 		if p.States > mostStates(e) {

@@ -60,7 +60,7 @@ func (s *Server) compare(ctx context.Context, request positionRequest) (reply co
 		return reply, err
 	}
 	defer reference.release()
-	ctx, cancel := context.WithTimeout(ctx, 4*rulesTime)
+	ctx, cancel := context.WithTimeout(ctx, 4*s.clocks.rules)
 	defer cancel()
 	ours := newWalker(ctx, reference.prover.Rules(), engine.Of(reference.prover))
 	theirs := newWalker(ctx, g.prover.Rules(), engine.Of(g.prover))

@@ -90,7 +90,7 @@ func (s *Server) open(ctx context.Context, source sheet) (*game, error) {
 	if g, err := s.shelf.take(id); err == nil {
 		return g, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, rulesTime)
+	ctx, cancel := context.WithTimeout(ctx, s.clocks.rules)
 	defer cancel()
 	rules, err := reasoner.Parse("rules", source.whole())
 	if err != nil {

@@ -50,14 +50,14 @@ func (s *Server) line(ctx context.Context, request lineRequest) (lineReply, erro
 		return lineReply{}, err
 	}
 	defer g.release()
-	return g.line(ctx, request)
+	return s.walk(ctx, g, request)
 }
 
 // mostShown bounds the facts and moves in one reply.
 const mostShown = 2_000_000
 
-func (g *game) line(ctx context.Context, request lineRequest) (lineReply, error) {
-	ctx, cancel := context.WithTimeout(ctx, rulesTime)
+func (s *Server) walk(ctx context.Context, g *game, request lineRequest) (lineReply, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.clocks.rules)
 	defer cancel()
 	state, err := request.state(engine.Of(g.prover))
 	if err != nil {

@@ -58,7 +58,7 @@ func (s *Server) filmByRules(ctx context.Context, saved *record.Record) (gameInf
 		return gameInfo{}, nil, err
 	}
 	defer g.release()
-	line, err := g.line(ctx, lineRequest{Moves: saved.Moves})
+	line, err := s.walk(ctx, g, lineRequest{Moves: saved.Moves})
 	if line.Stopped != "" {
 		err = errors.New("the record does not follow its own rules: " + line.Stopped)
 	}

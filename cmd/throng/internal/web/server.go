@@ -44,6 +44,7 @@ type Options struct {
 // Server is the page and what it calls.
 type Server struct {
 	Options
+	clocks clocks
 	shelf  shelf
 	live   live
 	rested atomic.Pointer[rested]
@@ -54,7 +55,7 @@ type Server struct {
 // New returns a server that is not yet listening.
 func New(options Options) *Server {
 	options.Memory = cmp.Or(options.Memory, 512<<20)
-	return &Server{Options: options, working: make(chan struct{}, mostCalls)}
+	return &Server{Options: options, clocks: usualClocks, working: make(chan struct{}, mostCalls)}
 }
 
 // Serve answers until the context ends.

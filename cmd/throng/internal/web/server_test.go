@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sirupsen/logrus"
 
@@ -33,6 +34,8 @@ func newSite(t *testing.T, options Options) site {
 	}
 	options.Host, options.Threads, options.Log = "127.0.0.1", 1, &logrus.Logger{Out: io.Discard}
 	s := site{New(options), "http://" + listener.Addr().String() + "/"}
+	// The tests' work ends by itself, so no answer depends on how busy the machine is.
+	s.clocks = clocks{call: time.Hour, rules: time.Hour, check: time.Hour}
 	stopped := make(chan error)
 	ctx, stop := context.WithCancel(context.Background()) // not t.Context, which ends while tabs are still open
 	go func() { stopped <- s.Serve(ctx, listener) }()
@@ -219,6 +222,15 @@ func TestASheetThatExplodesLeavesOthersAlone(t *testing.T) {
 	}
 	if got := ask[solveReply](t, s, "solve", object{"game": other}); got.States != 5478 || got.Plies[2] != (ply{72, 48, 0, 24}) {
 		t.Errorf("the other game is solved as %+v", got)
+	}
+}
+
+func TestRulesAreStoppedWhenTheirTimeIsUp(t *testing.T) {
+	s := New(Options{})
+	s.clocks.rules = 0
+	_, err := s.load(t.Context(), loadRequest{Name: "hex"})
+	if err == nil || !strings.Contains(s.refusalOf(err).Message, "budget of 0 s") {
+		t.Errorf("got %v, want the rules stopped", err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"throng/games"
+	"throng/internal/browsertest"
 	"throng/internal/entrant"
 	"throng/internal/insight"
 	"throng/internal/record"
@@ -72,10 +73,15 @@ func replaysRecords(t *testing.T, _ site, open func(string) page) {
 
 func showsASearch(_ *testing.T, _ site, open func(string) page) {
 	p := open("#/watch")
+	// The page presses Pause itself, so that the match cannot end before a slow test does.
+	browsertest.Eval[any](p.Tab, `new MutationObserver((_, observer) => {
+		const text = id => document.getElementById(id)?.textContent ?? "";
+		if (!text("rate").includes("playouts/s") || !text("match-moves").includes("(drop ")) return;
+		observer.disconnect();
+		document.getElementById("match-action").click();
+	}).observe(document.body, {childList: true, subtree: true}) ?? 0`)
+	p.WaitFor("#exhibition-game option")
 	p.Click("#start-match")
-	p.WaitText("#rate", "playouts/s")
-	p.WaitText("#match-moves", "(drop ")
-	p.Click("#match-action")
 	p.WaitText("#match-action", "Resume")
 	p.WaitText("#thinking td", "(drop ")
 	p.WaitFor("#plot .curve circle")
