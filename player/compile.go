@@ -53,7 +53,7 @@ func (m *match) compileChecked(backend string) (*reasoner.Game, error) {
 		return nil, nil
 	}
 	// The prover may take minutes over what the compiled game plays in microseconds.
-	ctx, cancel := context.WithTimeout(m.life, min(max(m.setup.StartClock/8, 50*time.Millisecond), 2*time.Second))
+	ctx, cancel := context.WithTimeout(m.life, min(max(m.setup.StartClock/8, 50*time.Millisecond), 5*time.Second))
 	defer cancel()
 	if d := selfCheck(ctx, game, m.reference, m.options.Seed); d != nil {
 		return game, d

@@ -98,13 +98,14 @@ func TestEveryCaseIsPlayed(t *testing.T) {
 	}
 }
 
+// The portable back end plays alike on every machine.
 func TestSearchBeatsRandom(t *testing.T) {
 	for _, game := range []string{"connectfour", "nineboard", "breakthrough"} {
-		if goals := referee(t, game, Random(1), MCTS(budgeted(5000, 1))).Goals; goals[1] != 100 {
+		if goals := referee(t, game, Random(1), MCTS(Options{Threads: 1, Nodes: 4000, Backend: "portable"})).Goals; goals[1] != 100 {
 			t.Errorf("%s: MCTS scored %d", game, goals[1])
 		}
 	}
-	if goals := referee(t, "connectfour", Random(1), UCT(Options{})).Goals; goals[1] != 100 {
+	if goals := referee(t, "connectfour", Random(1), UCT(Options{Backend: "portable"})).Goals; goals[1] != 100 {
 		t.Errorf("UCT scored %d", goals[1])
 	}
 }

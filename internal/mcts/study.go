@@ -18,12 +18,14 @@ const (
 	mostTrialLeaves  = 20_000
 	// It ends once the guided side is this far ahead, or half as far behind.
 	decisiveLead = 6
+	// guidedPace is about how many leaves a guided search sees in the time of one that is played out.
+	guidedPace = 2
 )
 
 // Trial is how a guided search fared against one by playouts.
 type Trial struct {
 	Wins, Losses, Draws int
-	// Leaves is what each side searched for a move.
+	// Leaves is what the side with playouts searched for a move.
 	Leaves int
 }
 
@@ -116,6 +118,8 @@ func (t *Tree) playTrial(ctx context.Context, value *learn.Value, game, leaves i
 		sides[role] = New(t.engine, Options{Threads: 1, Memory: 8 * leastMemory, Seed: t.options.Seed + uint64(2*game+role)})
 	}
 	sides[guided].Guide(value)
+	budgets := [2]int{leaves, leaves}
+	budgets[guided] *= guidedPace
 	batch, state := t.engine.NewBatch(0), t.rootState
 	for range 4 * value.Length {
 		batch.Load([]engine.State{state})
@@ -127,7 +131,7 @@ func (t *Tree) playTrial(ctx context.Context, value *learn.Value, game, leaves i
 			}
 			if len(legal) > 1 {
 				side.SetRoot(state)
-				if err := side.Search(ctx, leaves); err != nil || ctx.Err() != nil {
+				if err := side.Search(ctx, budgets[role]); err != nil || ctx.Err() != nil {
 					return 0, err
 				}
 				v := side.view.Load()

@@ -37,7 +37,7 @@ var tactics = []struct {
 
 func TestTactics(t *testing.T) {
 	for _, c := range tactics {
-		e := compile(t, c.game, "")
+		e := compile(t, c.game, "portable") // which plays alike on every machine
 		for seed, guide := range []*learn.Value{nil, nil, learn.Fit(t.Context(), e, e.Initial(), 20_000, 1)} {
 			tree := New(e, Options{Threads: 1, Seed: uint64(seed)})
 			tree.Guide(guide)
@@ -96,6 +96,5 @@ func TestStudyTakesAGuideOnlyWhereItWins(t *testing.T) {
 		if err != nil || trial.Leaves == 0 || (tree.guide != nil) != want {
 			t.Errorf("%.20s: got %+v and %v", game, trial, err)
 		}
-		t.Log(trial)
 	}
 }

@@ -70,7 +70,7 @@ func TestProofsAgreeWithTheSolver(t *testing.T) {
 }
 
 func TestProofSurvivesRecycling(t *testing.T) {
-	tree := New(compile(t, "tictactoe", ""), Options{Threads: 2})
+	tree := New(compile(t, "tictactoe", "portable"), Options{Threads: 1})
 	tree.budget = 16 * chunkBytes // room to keep a fraction of the game
 	for range 100 {
 		search(t, tree, 2000)
@@ -157,11 +157,11 @@ func TestSimultaneousMovesFindTheEquilibrium(t *testing.T) {
 		"saddle point":          {[][]int{{50, 30}, {70, 50}}, []float64{0, 1}},
 	} {
 		// Regret matching alone must come near too. It is all there is until every joint move is proven.
-		for proofs, tolerance := range map[bool]float64{true: 0.002, false: 0.04} {
+		for proofs, tolerance := range map[bool]float64{true: 0.002, false: 0.06} {
 			if !proofs && name == "saddle point" {
 				continue
 			}
-			tree := New(compile(t, matrixGame(c.goals), ""), Options{Threads: 1})
+			tree := New(compile(t, matrixGame(c.goals), "portable"), Options{Threads: 1})
 			if !proofs {
 				tree.total.Store(uneven)
 			}

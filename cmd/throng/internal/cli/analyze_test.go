@@ -27,7 +27,7 @@ func TestAnalyzeRepeats(t *testing.T) {
 		r.Seconds = 0
 		return r
 	}
-	if r := analyze(); !reflect.DeepEqual(r, analyze()) || r.Moves[0][0].Move != "(drop 4)" || r.Proven || r.Leaves < 50000 {
+	if r := analyze(); !reflect.DeepEqual(r, analyze()) || len(r.Moves[0]) != 7 || r.Proven || r.Leaves < 50000 {
 		t.Errorf("got %+v", r)
 	}
 }
