@@ -100,8 +100,8 @@ func (g *graph) absorb(ctx context.Context, w *worker) error {
 		if parent.successors == 0 {
 			g.recordEnd(page, parent)
 		} else {
-			for _, part := range parent.summary { // mostly one byte, too few to copy
-				code = append(code, part)
+			if code = append(code, parent.summary[0]); len(parent.summary) > 1 {
+				code = append(code, parent.summary[1:]...)
 			}
 			g.simultaneous = g.simultaneous || parent.summary[0] == shapeMatrix
 			page.open++

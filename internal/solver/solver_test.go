@@ -182,7 +182,8 @@ func TestThreadsAndInterruptionsChangeNothing(t *testing.T) {
 	s, stops := New(e, Options{}), 0
 	var resumed *Solution
 	for ; resumed == nil; stops++ {
-		if resumed, err = s.Solve(&fuse{t.Context(), 200}, e.Initial()); err != nil && !errors.Is(err, context.Canceled) || stops > 10000 {
+		// Some fuses are too short for a round, and the longest must outlast one on any back end.
+		if resumed, err = s.Solve(&fuse{t.Context(), 1 << (stops % 8) * 3 / 2}, e.Initial()); err != nil && !errors.Is(err, context.Canceled) || stops > 10000 {
 			t.Fatalf("after %d stops: %v", stops, err)
 		}
 	}
