@@ -55,9 +55,14 @@ func (s *Solver) expandRound(ctx context.Context, g *graph) error {
 		if w.err != nil {
 			return w.err
 		}
-		if err := g.absorb(ctx, w); err != nil {
+		// While the plies grow fast, one rebuild of the index can do for two.
+		if cost := g.states.reserveCost(more); cost > 0 && g.growing() && g.bytes()+3*cost < s.options.Memory/2 {
+			more += g.states.count
+		}
+		if err := g.states.reserve(ctx, more); err != nil {
 			return err
 		}
+		g.absorb(w)
 	}
 	return nil
 }

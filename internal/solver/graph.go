@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"context"
 	"encoding/binary"
 	"slices"
 
@@ -84,13 +83,18 @@ func (g *graph) positions() []int {
 	return positions
 }
 
+// growing reports whether the last whole ply is a third larger than the one before.
+func (g *graph) growing() bool {
+	positions := g.positions()
+	last := len(positions) - 1
+	return last > 0 && 3*positions[last] > 4*positions[last-1]
+}
+
 func (g *graph) value(id uint32) verdictID { return g.pages[id/pageSize].values[id%pageSize] }
 
-// absorb records the next states' successors, which a worker has found.
-func (g *graph) absorb(ctx context.Context, w *worker) error {
-	if err := g.states.reserve(ctx, len(w.hashes)); err != nil {
-		return err
-	}
+// absorb records the next states' successors, which a worker has found. The
+// table must have room for them.
+func (g *graph) absorb(w *worker) {
 	g.waits.merge(&w.waits)
 	edge := 0
 	for i := range w.parents {
@@ -123,7 +127,6 @@ func (g *graph) absorb(ctx context.Context, w *worker) error {
 		}
 	}
 	g.edges += edge
-	return nil
 }
 
 func (g *graph) recordEnd(page *graphPage, end *parent) {
