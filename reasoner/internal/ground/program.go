@@ -13,6 +13,7 @@ import (
 	"io"
 
 	"throng/internal/term"
+	"throng/reasoner/internal/grow"
 )
 
 // Atom numbers a ground atom.
@@ -81,9 +82,9 @@ func (p *Program) Body(rule int) []Literal {
 }
 
 func (p *Program) addRule(head Atom, body []Literal) {
-	p.Heads = append(p.Heads, head)
-	p.literals = append(p.literals, body...)
-	p.bodyEnds = append(p.bodyEnds, int32(len(p.literals)))
+	p.Heads = grow.Append(p.Heads, head)
+	p.literals = grow.Append(p.literals, body...)
+	p.bodyEnds = grow.Append(p.bodyEnds, int32(len(p.literals)))
 }
 
 // Write prints the program as KIF that defines the same game.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"throng/reasoner/internal/gdl"
+	"throng/reasoner/internal/grow"
 )
 
 // relation holds the atoms of one relation that can ever hold.
@@ -115,7 +116,7 @@ func (g *grounder) refresh(v *view) {
 		}
 		if g.terms.match(v.args, v.of.row(i), binding) {
 			v.insert(binding)
-			v.source = append(v.source, int32(i))
+			v.source = grow.Append(v.source, int32(i))
 			g.spend(v.rowBytes() + 4)
 		}
 	}

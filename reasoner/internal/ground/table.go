@@ -1,6 +1,10 @@
 package ground
 
-import "slices"
+import (
+	"slices"
+
+	"throng/reasoner/internal/grow"
+)
 
 // table is a set of rows that only grows. Rows keep their numbers.
 type table struct {
@@ -48,7 +52,7 @@ func (t *table) insert(row []termID) (number int, fresh bool) {
 	}
 	slot := t.probe(row)
 	if *slot == 0 {
-		t.cells = append(t.cells, row...)
+		t.cells = grow.Append(t.cells, row...)
 		t.rows++
 		*slot, fresh = int32(t.rows), true
 	}
@@ -92,10 +96,10 @@ func (t *table) indexOn(columns []int) (x *index, bytes int) {
 		}
 		number, fresh := x.keys.insert(key)
 		if fresh {
-			x.last = append(x.last, -1)
+			x.last = grow.Append(x.last, -1)
 			bytes += x.keys.rowBytes() + 4
 		}
-		x.before = append(x.before, x.last[number])
+		x.before = grow.Append(x.before, x.last[number])
 		x.last[number] = int32(i)
 		bytes += 4
 	}

@@ -3,6 +3,7 @@ package ground
 import (
 	"throng/internal/term"
 	"throng/reasoner/internal/gdl"
+	"throng/reasoner/internal/grow"
 )
 
 // termID numbers a ground term, so that equal terms have equal numbers.
@@ -65,8 +66,8 @@ func (p *termPool) intern(parts []termID) (id termID, fresh bool) {
 			entry.depth = max(entry.depth, p.entries[arg].depth+1)
 			entry.size = min(entry.size+p.entries[arg].size, maxTermSize)
 		}
-		s.ids = append(s.ids, termID(len(p.entries)))
-		p.entries = append(p.entries, entry)
+		s.ids = grow.Append(s.ids, termID(len(p.entries)))
+		p.entries = grow.Append(p.entries, entry)
 	}
 	return s.ids[row], fresh
 }

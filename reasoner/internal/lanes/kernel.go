@@ -5,7 +5,10 @@
 // its gates to what the CPU offers, allocates registers and emits machine code.
 package lanes
 
-import "throng/reasoner/internal/gateset"
+import (
+	"throng/reasoner/internal/gateset"
+	"throng/reasoner/internal/grow"
+)
 
 // Plane numbers a vector in memory.
 type Plane int32
@@ -74,7 +77,7 @@ func NewKernel(firstRandom Plane) *Kernel {
 // Read returns what a plane held when the kernel started.
 func (k *Kernel) Read(p Plane) Bit {
 	if k.reads[p] == False {
-		k.reads[p], k.gates = Bit(len(k.gates)<<1), append(k.gates, gate{readGate, Bit(p), 0})
+		k.reads[p], k.gates = Bit(len(k.gates)<<1), grow.Append(k.gates, gate{readGate, Bit(p), 0})
 	}
 	return k.reads[p]
 }
@@ -136,7 +139,7 @@ func (k *Kernel) intern(g gate) Bit {
 	fresh, hash := int32(len(k.gates)), gateset.Hash(gateset.Hash(uint64(g.kind)<<32, int32(g.a)), int32(g.b))
 	n := k.known.Intern(int(g.b.gate()), hash, fresh, func(n int32) bool { return k.gates[n] == g })
 	if n == fresh {
-		k.gates = append(k.gates, g)
+		k.gates = grow.Append(k.gates, g)
 	}
 	return Bit(n << 1)
 }

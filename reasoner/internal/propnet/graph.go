@@ -8,6 +8,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/reasoner/internal/gateset"
+	"throng/reasoner/internal/grow"
 )
 
 // Wire is a node's value or its inverse.
@@ -109,7 +110,7 @@ func (g *Graph) gate() Wire {
 		}
 		start := len(g.arena)
 		g.arena = append(g.arena, kept...)
-		g.Nodes = append(g.Nodes, slices.Clip(g.arena[start:]))
+		g.Nodes = grow.Append(g.Nodes, slices.Clip(g.arena[start:]))
 		g.bytes += int64(40 + 4*len(kept))
 	}
 	g.spend(len(kept), 0)
