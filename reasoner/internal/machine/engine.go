@@ -25,9 +25,6 @@ type Engine struct {
 	programs
 	inspect, apply, scoreState, scoreWork, restart program
 	uniform                                        *policy
-	// A state is in phase k if its bits under clockMask equal clocks[k].
-	clockMask engine.State
-	clocks    []engine.State
 }
 
 // New compiles a network for a usable back end.
@@ -55,26 +52,11 @@ func New(limits propnet.Limits, net *circuit.Network, backend *lanes.Backend) (*
 	e.uniform.setSteps(all[:len(g.Phases)])
 	rest := all[len(g.Phases):]
 	e.inspect, e.apply, e.scoreState, e.scoreWork, e.restart = rest[0], rest[1], rest[2], rest[3], rest[4]
-	e.readClocks()
 	e.report = engine.Report{Gates: propnet.Size(net), Phases: len(g.Phases), Instructions: e.uniform.stepCost}
 	for _, p := range all {
 		e.report.CodeBytes += p.CodeBytes
 	}
 	return e, nil
-}
-
-func (e *Engine) readClocks() {
-	e.clockMask = e.emptyState()
-	for _, phase := range e.game.Phases {
-		clock := e.emptyState()
-		for _, i := range e.game.Clock {
-			setBit(e.clockMask, i)
-			if phase.Can(e.game.Net.Facts[i].Now) {
-				setBit(clock, i)
-			}
-		}
-		e.clocks = append(e.clocks, clock)
-	}
 }
 
 func (e *Engine) emptyState() engine.State {

@@ -152,7 +152,7 @@ func (b *batch) begin(c course) (phase int) {
 		if k < len(b.inPhase)-1 {
 			for _, fact := range b.game.Clock {
 				for w, word := range b.plane(b.game.State + lanes.Plane(fact)) {
-					if !hasBit(b.clocks[k], fact) {
+					if !b.game.Phases[k].Can(b.game.Net.Facts[fact].Now) {
 						word = ^word
 					}
 					in[w] &= word
