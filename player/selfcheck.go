@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/internal/term"
 	"throng/reasoner"
 )
 
@@ -68,7 +69,7 @@ func compareLine(ctx context.Context, fast, slow *position, line [][]reasoner.Te
 		for i := range min(len(got), len(want)) {
 			if !slices.Equal(got[i].items, want[i].items) {
 				return fmt.Sprintf("%s: %.300s only when compiled, %.300s only on the prover", got[i].name,
-					fmt.Sprint(without(got[i].items, want[i].items)), fmt.Sprint(without(want[i].items, got[i].items)))
+					fmt.Sprint(term.Without(got[i].items, want[i].items)), fmt.Sprint(term.Without(want[i].items, got[i].items)))
 			}
 		}
 		if last {
@@ -112,11 +113,4 @@ func (p *position) describe(ctx context.Context, goals bool) []aspect {
 		}
 	}
 	return aspects
-}
-
-func without(items, sorted []reasoner.Term) []reasoner.Term {
-	return slices.DeleteFunc(slices.Clone(items), func(t reasoner.Term) bool {
-		_, found := slices.BinarySearch(sorted, t)
-		return found
-	})
 }

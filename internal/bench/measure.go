@@ -48,7 +48,7 @@ func Measure(ctx context.Context, e engine.Engine, options Options) (Result, eng
 		if err := cmp.Or(ctx.Err(), w.err); err != nil {
 			return Result{}, 0, err
 		}
-		add(&total, w.tally)
+		total.Add(w.tally)
 	}
 	result := describe(e, total, seconds, cpuSeconds, workers[0].batch.Lanes())
 	result.Threads, result.Midgame = options.Threads, options.Midgame
@@ -72,9 +72,7 @@ func describe(e engine.Engine, total engine.Tally, seconds, cpuSeconds float64, 
 		MemoryBytes:     int64(memory.Sys-memory.HeapReleased) + int64(report.CodeBytes),
 		PeakMemoryBytes: host.PeakMemory(),
 	}
-	for _, sum := range total.Goals {
-		r.MeanGoals = append(r.MeanGoals, ratio(sum, total.Playouts))
-	}
+	_, r.MeanGoals = total.Means()
 	if unit, known := logicUnits[r.Backend]; known {
 		hertz := clockRate()
 		registerGates := float64(total.Capacity) / float64(unit.bits) * float64(report.Gates)
@@ -84,16 +82,6 @@ func describe(e engine.Engine, total engine.Tally, seconds, cpuSeconds float64, 
 		}
 	}
 	return r
-}
-
-func add(total *engine.Tally, part engine.Tally) {
-	total.Playouts += part.Playouts
-	total.Steps += part.Steps
-	total.Capacity += part.Capacity
-	total.Faults |= part.Faults
-	for role, sum := range part.Goals {
-		total.Goals[role] += sum
-	}
 }
 
 // leastPositions keeps a batch of few lanes from measuring few positions.
@@ -136,7 +124,7 @@ func (w *worker) play(duration time.Duration) {
 		if w.err = w.batch.Err(); w.err != nil {
 			return
 		}
-		add(&w.tally, tally)
+		w.tally.Add(tally)
 	}
 }
 

@@ -39,8 +39,8 @@ type Entrant struct {
 	Backend        string
 }
 
-// backends lists those of every machine, since another one may play the match.
-var backends = []string{"avx512", "avx2", "neon", "portable", "prover"}
+// Backends lists those of every machine, since another one may play the match.
+var Backends = []string{"avx512", "avx2", "neon", "portable", "prover"}
 
 var labelled = regexp.MustCompile(`^([^:=]*)=(.*)$`)
 
@@ -105,8 +105,8 @@ func (e *Entrant) set(key, value string) (err error) {
 	case "memory":
 		e.Memory, err = bytesize.Parse(value)
 	case "backend":
-		if e.Backend = value; !slices.Contains(backends, value) {
-			err = fmt.Errorf("want one of %s", strings.Join(backends, ", "))
+		if e.Backend = value; !slices.Contains(Backends, value) {
+			err = fmt.Errorf("want one of %s", strings.Join(Backends, ", "))
 		}
 	default:
 		err = errors.New("unknown setting; there are threads, nodes, memory and backend")

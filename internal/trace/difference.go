@@ -2,7 +2,6 @@ package trace
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"throng/internal/term"
@@ -58,12 +57,4 @@ func (d *Difference) Describe(format func(term.Term) string) string {
 		}
 	}
 	return text.String()
-}
-
-// without returns the terms of one sorted set that another lacks.
-func without(terms, others []term.Term) []term.Term {
-	return slices.DeleteFunc(slices.Clone(terms), func(t term.Term) bool {
-		_, found := slices.BinarySearch(others, t)
-		return found
-	})
 }

@@ -71,7 +71,7 @@ func (p *position) compare(what string, want, got []term.Term) *Difference {
 		return nil
 	}
 	d := p.differs("%s", what)
-	d.Missing, d.Extra = without(want, got), without(got, want)
+	d.Missing, d.Extra = term.Without(want, got), term.Without(got, want)
 	return d
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
+
+	"throng/internal/entrant"
 )
 
 // Settings that several commands share. Others are declared beside their command.
@@ -18,7 +20,7 @@ var (
 	nameSetting    = newSetting("name", textKind, "throng", "the player's name")
 	threadsSetting = newSetting("threads", between(0, 4096), "0", "threads that search; 0 is one for each core")
 	memorySetting  = newSetting("memory", sizeKind, "0", "memory budget, such as 512MiB or 4GiB; 0 chooses one")
-	backendSetting = newSetting("backend", oneOf("name", "auto", "avx512", "avx2", "neon", "portable", "prover"), "auto",
+	backendSetting = newSetting("backend", oneOf("name", append([]string{"auto"}, entrant.Backends...)...), "auto",
 		"back end: auto, avx512, avx2, neon, portable or prover")
 )
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"throng/internal/engine"
+	"throng/internal/term"
 	"throng/reasoner"
 )
 
@@ -114,15 +115,11 @@ func (d *difference) note(ours, theirs *walker) {
 	} {
 		if !slices.Equal(part.want, part.got) {
 			d.What = when + ", " + part.what + "."
-			d.Missing, d.Extra = formatAll(ours.rules.Format, without(part.want, part.got)), formatAll(theirs.rules.Format, without(part.got, part.want))
+			d.Missing, d.Extra = formatAll(ours.rules.Format, term.Without(part.want, part.got)), formatAll(theirs.rules.Format, term.Without(part.got, part.want))
 			return
 		}
 	}
 	if !slices.Equal(ours.goals, theirs.goals) {
 		d.What, d.Missing, d.Extra = fmt.Sprintf("%s, your goals are %v and ours %v.", when, theirs.goals, ours.goals), []string{}, []string{}
 	}
-}
-
-func without(terms, unwanted []reasoner.Term) []reasoner.Term {
-	return slices.DeleteFunc(slices.Clone(terms), func(t reasoner.Term) bool { return slices.Contains(unwanted, t) })
 }
