@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"math/bits"
 	"math/rand/v2"
 
 	"throng/internal/engine"
@@ -35,14 +36,18 @@ type batch struct {
 	playouts
 }
 
-// laneRows holds a run of planes turned round: each lane's bits side by side.
-// A word of lanes is turned when one of them is first asked for.
+// laneRows holds a run of planes turned round: each lane's bits in words of its
+// own. A tile's lanes are turned when one of them is first asked for.
 type laneRows struct {
 	first  lanes.Plane
 	planes int
-	rows   []uint64
-	fresh  [maxWords]bool
+	tiles  []tile // for each group of lanes, one for each 64 planes
+	fresh  freshTiles
 }
+
+type freshTiles [maxWords / tileWords]bool
+
+const tileLanes = 64 * tileWords
 
 func (e *Engine) NewBatch(seed uint64) engine.Batch {
 	g := e.game
@@ -68,54 +73,63 @@ func (b *batch) plane(p lanes.Plane) []uint64 { return b.memory[int(p)*b.words:]
 
 func (b *batch) Load(states []engine.State) {
 	b.loaded, b.used, b.err = len(states), mask{}, nil
-	facts := b.states.planes
 	for word := range wordsFor(len(states)) {
-		block := states[64*word : min(64*word+64, len(states))]
-		b.used[word] = ^uint64(0) >> (64 - len(block))
-		for chunk := range wordsFor(facts) {
-			var square [64]uint64
-			for i, state := range block {
-				square[i&63] = state[chunk]
+		b.used[word] = ^uint64(0) >> max(64*word+64-len(states), 0)
+	}
+	facts := b.states.planes
+	for first := 0; first < len(states); first += tileLanes {
+		group, tiles := states[first:min(first+tileLanes, len(states))], b.tiles(&b.states, first/tileLanes)
+		if len(group) < tileLanes {
+			clear(tiles)
+		}
+		for lane, state := range group {
+			for chunk, word := range state[:len(tiles)] {
+				tiles[chunk][lane&63][lane>>6&(tileWords-1)] = word
 			}
-			transpose(&square)
-			column := b.memory[(int(b.game.State)+64*chunk)*b.words+word:]
-			for i, row := range square[:min(64, facts-64*chunk)] {
-				column[i*b.words] = row
-			}
+		}
+		for chunk := range tiles {
+			t := &tiles[chunk]
+			t.transpose(wordsFor(len(group)))
+			t.store(b.memory[(int(b.game.State)+64*chunk)*b.words+first/64:], min(64, facts-64*chunk), b.words)
 		}
 	}
 	b.changed()
 }
 
 func (b *batch) changed() {
-	b.inspected, b.scored, b.states.fresh = false, false, [maxWords]bool{}
+	b.inspected, b.scored, b.states.fresh = false, false, freshTiles{}
 }
 
-func (b *batch) row(r *laneRows, lane int) []uint64 {
-	length, word := wordsFor(r.planes), lane/64
-	if r.rows == nil {
-		r.rows = make([]uint64, length*b.Lanes())
+// tiles returns those of one group of lanes, whatever they hold.
+func (b *batch) tiles(r *laneRows, group int) []tile {
+	length := wordsFor(r.planes)
+	if r.tiles == nil {
+		r.tiles = make([]tile, length*max(b.words/tileWords, 1))
 	}
-	if !r.fresh[word] {
-		r.fresh[word] = true
-		for chunk := range length {
-			var square [64]uint64
-			column := b.memory[(int(r.first)+64*chunk)*b.words+word:]
-			for i := range min(64, r.planes-64*chunk) {
-				square[i&63] = column[i*b.words] & b.used[word]
-			}
-			transpose(&square)
-			rows := r.rows[64*word*length+chunk:]
-			for i, row := range &square {
-				rows[i*length] = row
-			}
+	return r.tiles[group*length:][:length]
+}
+
+// turned returns the tiles that hold a lane's bits.
+func (b *batch) turned(r *laneRows, lane int) []tile {
+	group := lane / tileLanes
+	tiles := b.tiles(r, group)
+	if !r.fresh[group] {
+		r.fresh[group] = true
+		for chunk := range tiles {
+			t := &tiles[chunk]
+			t.fetch(b.memory[(int(r.first)+64*chunk)*b.words+group*tileWords:], min(64, r.planes-64*chunk), b.words)
+			t.transpose(min(wordsFor(b.loaded)-group*tileWords, tileWords))
 		}
 	}
-	return r.rows[lane*length:][:length]
+	return tiles
 }
 
 func (b *batch) State(lane int, into engine.State) engine.State {
-	return append(into, b.row(&b.states, lane)...)
+	tiles := b.turned(&b.states, lane)
+	for chunk := range tiles {
+		into = append(into, tiles[chunk].of(lane))
+	}
+	return into
 }
 
 func (b *batch) needLegal() {
@@ -123,7 +137,7 @@ func (b *batch) needLegal() {
 		b.inspect.Run(b.memory)
 		b.inspected = true
 		for i := range b.legal {
-			b.legal[i].fresh = [maxWords]bool{}
+			b.legal[i].fresh = freshTiles{}
 		}
 	}
 }
@@ -135,8 +149,11 @@ func (b *batch) Terminal(lane int) bool {
 
 func (b *batch) Legal(lane, role int, into []engine.Move) []engine.Move {
 	b.needLegal()
-	for move := range ones(b.row(&b.legal[role], lane)) {
-		into = append(into, engine.Move(move))
+	tiles := b.turned(&b.legal[role], lane)
+	for chunk := range tiles {
+		for word := tiles[chunk].of(lane); word != 0; word &= word - 1 {
+			into = append(into, engine.Move(chunk<<6|bits.TrailingZeros64(word)))
+		}
 	}
 	return into
 }

@@ -1,0 +1,110 @@
+package machine
+
+import "math/bits"
+
+// tileWords is how many words of lanes are turned round at once.
+const tileWords = 4
+
+// A tile is tileWords squares of 64 by 64 bits, side by side as they lie in planes.
+type tile [64][tileWords]uint64
+
+// of returns a lane's word of a tile that has been turned.
+func (t *tile) of(lane int) uint64 { return t[lane&63][lane>>6&(tileWords-1)] }
+
+// fetch fills the tile from this many planes of so many words, and the rest with 0.
+func (t *tile) fetch(memory []uint64, planes, words int) {
+	for i := range planes {
+		if words >= tileWords {
+			t[i&63] = [tileWords]uint64(memory[i*words:])
+		} else {
+			copy(t[i&63][:words], memory[i*words:])
+		}
+	}
+	clear(t[planes:])
+}
+
+// store is the inverse of fetch.
+func (t *tile) store(memory []uint64, planes, words int) {
+	for i := range planes {
+		if words >= tileWords {
+			*(*[tileWords]uint64)(memory[i*words:]) = t[i&63]
+		} else {
+			copy(memory[i*words:], t[i&63][:words])
+		}
+	}
+}
+
+// transposeSingly transposes the first squares of a tile, one after another.
+func (t *tile) transposeSingly(squares int) {
+	for w := range squares {
+		var square [64]uint64
+		for i := range square {
+			square[i] = t[i][w]
+		}
+		transpose(&square)
+		for i, row := range &square {
+			t[i][w] = row
+		}
+	}
+}
+
+// sparse is the number of set bits below which moving them singly beats swapping blocks.
+const sparse = 160
+
+// transpose exchanges the rows and columns of a square of bits.
+func transpose(square *[64]uint64) {
+	count := 0
+	for _, row := range square {
+		count += bits.OnesCount64(row)
+	}
+	if count == 0 {
+		return
+	}
+	if count < sparse {
+		var result [64]uint64
+		for i, row := range square {
+			for ; row != 0; row &= row - 1 {
+				result[bits.TrailingZeros64(row)&63] |= 1 << (i & 63)
+			}
+		}
+		*square = result
+		return
+	}
+	// Each half swaps blocks of three sizes, on eight rows held in registers.
+	for i := range 8 {
+		a, b, c, d, e, f, g, h := square[i], square[i+8], square[i+16], square[i+24], square[i+32], square[i+40], square[i+48], square[i+56]
+		a, e = swap(a, e, 32, 0x00000000ffffffff)
+		b, f = swap(b, f, 32, 0x00000000ffffffff)
+		c, g = swap(c, g, 32, 0x00000000ffffffff)
+		d, h = swap(d, h, 32, 0x00000000ffffffff)
+		a, c = swap(a, c, 16, 0x0000ffff0000ffff)
+		b, d = swap(b, d, 16, 0x0000ffff0000ffff)
+		e, g = swap(e, g, 16, 0x0000ffff0000ffff)
+		f, h = swap(f, h, 16, 0x0000ffff0000ffff)
+		square[i], square[i+8] = swap(a, b, 8, 0x00ff00ff00ff00ff)
+		square[i+16], square[i+24] = swap(c, d, 8, 0x00ff00ff00ff00ff)
+		square[i+32], square[i+40] = swap(e, f, 8, 0x00ff00ff00ff00ff)
+		square[i+48], square[i+56] = swap(g, h, 8, 0x00ff00ff00ff00ff)
+	}
+	for i := 0; i < 64; i += 8 {
+		rows := (*[8]uint64)(square[i:])
+		a, e := swap(rows[0], rows[4], 4, 0x0f0f0f0f0f0f0f0f)
+		b, f := swap(rows[1], rows[5], 4, 0x0f0f0f0f0f0f0f0f)
+		c, g := swap(rows[2], rows[6], 4, 0x0f0f0f0f0f0f0f0f)
+		d, h := swap(rows[3], rows[7], 4, 0x0f0f0f0f0f0f0f0f)
+		a, c = swap(a, c, 2, 0x3333333333333333)
+		b, d = swap(b, d, 2, 0x3333333333333333)
+		e, g = swap(e, g, 2, 0x3333333333333333)
+		f, h = swap(f, h, 2, 0x3333333333333333)
+		rows[0], rows[1] = swap(a, b, 1, 0x5555555555555555)
+		rows[2], rows[3] = swap(c, d, 1, 0x5555555555555555)
+		rows[4], rows[5] = swap(e, f, 1, 0x5555555555555555)
+		rows[6], rows[7] = swap(g, h, 1, 0x5555555555555555)
+	}
+}
+
+// swap exchanges the masked bits of b with those of a that lie shift places higher.
+func swap(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
+	differ := (a>>shift ^ b) & mask
+	return a ^ differ<<shift, b ^ differ
+}
