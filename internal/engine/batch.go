@@ -25,7 +25,11 @@ type Batch interface {
 	Load(states []State)
 	// State appends a lane's state to into.
 	State(lane int, into State) State
+	// States appends those of all used lanes, one after another.
+	States(into []uint64) []uint64
 	Terminal(lane int) bool
+	// Ended appends the used lanes that are terminal, in order.
+	Ended(into []int) []int
 	// Legal appends a role's distinct legal moves to into, in increasing order.
 	// They are meaningful only where the state is not terminal.
 	Legal(lane, role int, into []Move) []Move

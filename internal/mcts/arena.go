@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"throng/internal/cache"
 )
 
 // A ref addresses the arena: a chunk, and a word within it. 0 is nil.
@@ -13,6 +15,7 @@ const (
 	chunkBits  = 13
 	chunkWords = 1 << chunkBits
 	chunkBytes = 8 * chunkWords
+	slabChunks = 256
 	maxChunks  = 1 << (32 - chunkBits)
 )
 
@@ -25,7 +28,8 @@ type arena struct {
 	mu    sync.Mutex
 	live  []int
 	free  []int
-	fresh int // the last slot of chunks handed out
+	slab  []uint64 // what is left of the last
+	fresh int      // the last slot of chunks handed out
 }
 
 // cursor is the unused rest of a chunk, which belongs to one goroutine.
@@ -66,11 +70,25 @@ func (a *arena) newChunk(words int) ref {
 		slot = a.fresh
 	}
 	if len(a.chunks[slot]) != words {
-		a.chunks[slot] = make([]uint64, words)
+		a.chunks[slot] = a.carve(words)
 	}
 	a.live = append(a.live, slot)
 	a.used.Add(int64(8 * words))
 	return ref(slot << chunkBits)
+}
+
+// carve returns new memory. That of a large tree comes in slabs, on huge pages.
+func (a *arena) carve(words int) []uint64 {
+	if words != chunkWords || a.fresh < slabChunks {
+		return make([]uint64, words)
+	}
+	if len(a.slab) == 0 {
+		a.slab = make([]uint64, slabChunks*chunkWords)
+		cache.PreferHugePages(a.slab)
+	}
+	chunk := a.slab[:words:words]
+	a.slab = a.slab[words:]
+	return chunk
 }
 
 // retire starts a new generation. The old one stays readable until the

@@ -1,9 +1,12 @@
 package mcts
 
 // settle backs up the value of the node at which a descent stands, because that
-// is proven or closes a cycle. It weighs as much as a descent that played out.
+// is proven, closes a cycle or has just been guessed. It weighs as much as any other descent.
 func (w *worker) settle(d *descent) {
 	n, weight := d.at, max(int(w.meanFan), 1)
+	if w.guide != nil {
+		weight = 1
+	}
 	open := !n.exact()
 	if open {
 		w.lock(n)

@@ -95,7 +95,12 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 		n.tried += uint32(d.lanes)
 		return 0, false
 	}
-	e := w.choose(n)
+	var e *edge
+	if w.guide != nil {
+		e = w.chooseGuessed(n)
+	} else {
+		e = w.choose(n)
+	}
 	if e == nil {
 		return 0, false
 	}
@@ -116,7 +121,7 @@ func (w *worker) takeLanes(d *descent, wanted int) {
 // first playouts are still out.
 func (w *worker) choose(n *node) (best *edge) {
 	floor, _ := n.seats()[n.mover].getBounds()
-	reach := w.explore * w.spread[n.mover] * sqrt(roughLog(n.visits+2))
+	reach := playoutExploration * w.spread[n.mover] * sqrt(roughLog(n.visits+2))
 	bestScore := float32(-2)
 	edges := n.edges()[:n.tried]
 	for i := range edges {
@@ -124,7 +129,7 @@ func (w *worker) choose(n *node) (best *edge) {
 		if e.visits == 0 {
 			return nil
 		}
-		score, visits := e.mean+w.minimax*(e.guess.share()-e.mean), float32(e.visits)
+		score, visits := e.mean, float32(e.visits)
 		switch {
 		case e.ceiling <= floor && e.floor < floor:
 			continue // another move is proven to be as good

@@ -9,12 +9,6 @@ import (
 // mostSkipped is the longest run of forced moves that one edge stands for.
 const mostSkipped = 64
 
-// A probe looks one move ahead from a new node.
-type probe struct {
-	node *node
-	edge *edge
-}
-
 // plant finds or builds the root's node.
 func (w *worker) plant() error {
 	if w.root == 0 {
@@ -25,7 +19,7 @@ func (w *worker) plant() error {
 	}
 	d := &descent{steps: mostSkipped}
 	w.batch.Load([]engine.State{w.rootState})
-	w.probes = w.probes[:0]
+	w.fresh = w.fresh[:0]
 	w.read(d, 0)
 	if err := w.probe(); err != nil {
 		return err
@@ -41,7 +35,7 @@ func (w *worker) grow() error {
 	if count == 0 {
 		return nil
 	}
-	w.states, w.joints, w.probes = w.states[:0], w.joints[:0], w.probes[:0]
+	w.states, w.joints, w.fresh = w.states[:0], w.joints[:0], w.fresh[:0]
 	for _, d := range w.growing[:count] {
 		w.states, w.joints = append(w.states, d.state), append(w.joints, d.joint...)
 	}
@@ -61,8 +55,12 @@ func (w *worker) grow() error {
 			w.growing = append(w.growing, d)
 			continue
 		}
+		last, built := d.path[len(d.path)-1], w.node(d.built)
+		guessed := w.guide != nil && built.next == unfinished && built.mover != mixed
+		if guessed && last.edge != nil {
+			w.noteSurprise(last.node, last.edge, built)
+		}
 		child := w.finish(d.built)
-		last := d.path[len(d.path)-1]
 		w.lock(last.node)
 		if last.edge != nil {
 			last.edge.child, last.edge.steps = child, uint8(d.steps)
@@ -70,8 +68,11 @@ func (w *worker) grow() error {
 			last.link.child, last.link.steps = child, uint8(d.steps)
 		}
 		w.unlock(last.node)
-		d.at = w.node(child)
-		w.descend(d)
+		if d.at = w.node(child); guessed {
+			w.settle(d)
+		} else {
+			w.descend(d)
+		}
 	}
 	return nil
 }
@@ -162,36 +163,34 @@ func (w *worker) buildTurn(state engine.State, mover int) ref {
 		edges[i] = edges[j]
 		edges[j] = edge{move: move, ceiling: w.top[mover]}
 	}
-	for i := range edges {
-		w.probes = append(w.probes, probe{n, &edges[i]})
-	}
+	w.fresh = append(w.fresh, n)
 	return r
 }
 
 // probe plays every move of the new nodes, and marks those that end the game.
 func (w *worker) probe() error {
-	if err := w.batch.Err(); err != nil {
-		return err
+	w.states, w.joints, w.probes, w.children = w.states[:0], w.joints[:0], w.probes[:0], w.children[:0]
+	for _, n := range w.fresh {
+		edges, state := n.edges(), n.state()
+		for i := range edges {
+			w.states, w.joints, w.probes = append(w.states, state), n.appendJoint(w.joints, edges[i].move), append(w.probes, &edges[i])
+		}
 	}
-	for probes := range slices.Chunk(w.probes, w.lanes) {
-		w.states, w.joints = w.states[:0], w.joints[:0]
-		for _, p := range probes {
-			w.states, w.joints = append(w.states, p.node.state()), p.node.appendJoint(w.joints, p.edge.move)
-		}
-		w.batch.Load(w.states)
-		w.batch.Apply(w.joints)
-		for lane, p := range probes {
-			if w.batch.Terminal(lane) {
-				p.edge.child = w.end(lane)
-			}
-		}
-		if err := w.batch.Err(); err != nil {
-			return err
+	for first := 0; first < len(w.probes) && w.batch.Err() == nil; first += w.lanes {
+		w.batch.Load(w.states[first:min(first+w.lanes, len(w.states))])
+		w.batch.Apply(w.joints[first*w.roles:])
+		w.ends = w.batch.Ended(w.ends[:0])
+		for _, lane := range w.ends {
+			w.probes[first+lane].child = w.end(lane)
 		}
 		if w.guide != nil {
-			w.guessProbes(probes)
+			w.children = w.batch.States(w.children)
 		}
 	}
+	if err := w.batch.Err(); err != nil || w.guide == nil {
+		return err
+	}
+	w.guessMoves()
 	return nil
 }
 
@@ -216,6 +215,9 @@ func (w *worker) finish(r ref) ref {
 	}
 	if n.tried > 0 {
 		w.tighten(n)
+	}
+	if w.guide != nil {
+		n.tried = n.width
 	}
 	return w.publish(r)
 }

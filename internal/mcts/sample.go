@@ -10,9 +10,7 @@ func (w *worker) sample() error {
 	if w.taken == 0 {
 		return nil
 	}
-	if w.guide != nil {
-		w.guessResults()
-	} else if err := w.playOut(); err != nil {
+	if err := w.playOut(); err != nil {
 		return err
 	}
 	w.measureSpread()

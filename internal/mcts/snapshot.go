@@ -147,7 +147,8 @@ func (t *Tree) best(n *node) (h hop, choices [][]choice, next *node) {
 	return h, choices, next
 }
 
-// rankEdges puts the most visited open move first, unless a proof promises more.
+// rankEdges puts the most visited open move first, or in a guided tree the best for
+// its value and visits, unless a proof promises more.
 func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	mover := int(n.mover)
 	choices = make([][]choice, t.roles)
@@ -164,14 +165,23 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	t.unlock(n)
 
 	open := func(e *edge) bool { return e.ceiling > floor }
-	byVisits := func(a, b *edge) int { return cmp.Or(cmp.Compare(b.visits, a.visits), cmp.Compare(b.mean, a.mean)) }
+	byMerit := func(a, b *edge) int { return cmp.Or(cmp.Compare(b.visits, a.visits), cmp.Compare(b.mean, a.mean)) }
+	if t.guide != nil {
+		for i := range edges {
+			if e := &edges[i]; !e.exact() {
+				e.mean = e.blend()
+			}
+		}
+		merit := func(e *edge) float32 { return e.mean + trust*roughLog(e.visits) }
+		byMerit = func(a, b *edge) int { return cmp.Compare(merit(b), merit(a)) }
+	}
 	var leader *edge
 	for i := range edges {
 		e := &edges[i]
 		if e.visits == 0 {
 			e.mean = unknown
 		}
-		if open(e) && (leader == nil || byVisits(e, leader) < 0) {
+		if open(e) && (leader == nil || byMerit(e, leader) < 0) {
 			leader = e
 		}
 	}
@@ -187,9 +197,9 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	}
 	slices.SortStableFunc(edges, func(a, b edge) int {
 		if class(&a) != class(&b) || class(&a) == hopeful {
-			return cmp.Or(class(&a)-class(&b), byVisits(&a, &b))
+			return cmp.Or(class(&a)-class(&b), byMerit(&a, &b))
 		}
-		return cmp.Or(cmp.Compare(b.mean, a.mean), cmp.Compare(b.floor, a.floor), t.compareProofs(&a, &b, mover), byVisits(&a, &b))
+		return cmp.Or(cmp.Compare(b.mean, a.mean), cmp.Compare(b.floor, a.floor), t.compareProofs(&a, &b, mover), byMerit(&a, &b))
 	})
 
 	for _, e := range edges {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"throng/internal/cache"
 	"throng/internal/engine"
 )
 
@@ -30,6 +31,7 @@ func (t *Tree) resetTable() {
 		clear(t.table)
 	} else {
 		t.table = make([]atomic.Uint32, size)
+		cache.PreferHugePages(t.table)
 	}
 }
 

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"throng/internal/learn"
+	"throng/internal/engine"
+	"throng/internal/neural"
 	"throng/internal/term"
 )
 
@@ -35,10 +36,19 @@ var tactics = []struct {
 	{"take the invader", "breakthrough", "move", "4243 1716 4344 1615 4445 1514 4546 2726 4657", "4857 6857", false},
 }
 
+func learnt(t *testing.T, e engine.Engine, steps int) *neural.Net {
+	t.Helper()
+	trainer := neural.NewTrainer(e, 1, 1)
+	if err := trainer.Train(t.Context(), e.Initial(), steps); err != nil {
+		t.Fatal(err)
+	}
+	return trainer.Net()
+}
+
 func TestTactics(t *testing.T) {
 	for _, c := range tactics {
 		e := compile(t, c.game, "portable") // which plays alike on every machine
-		for seed, guide := range []*learn.Value{nil, nil, learn.Fit(t.Context(), e, e.Initial(), 20_000, 1)} {
+		for seed, guide := range []*neural.Net{nil, nil, learnt(t, e, 20_000)} {
 			tree := New(e, Options{Threads: 1, Seed: uint64(seed)})
 			tree.Guide(guide)
 			tree.SetRoot(after(t, e, spell(c.verb, c.moves)...))
@@ -56,7 +66,7 @@ func TestTactics(t *testing.T) {
 func TestGuidedProofsAgreeWithTheSolver(t *testing.T) {
 	e := compile(t, "tictactoe", "")
 	tree := New(e, Options{Threads: 2})
-	tree.Guide(learn.Fit(t.Context(), e, e.Initial(), 20_000, 1))
+	tree.Guide(learnt(t, e, 20_000))
 	search(t, tree, 1_000_000)
 	checkBounds(t, tree)
 	if s := tree.Verdict(0); !s.Proven || s.Playouts != 0 {
@@ -88,13 +98,30 @@ func harvest() string {
 	return rules
 }
 
-// The portable back end has the same lanes everywhere, so the trials do not depend on the machine.
-func TestStudyTakesAGuideOnlyWhereItWins(t *testing.T) {
-	for game, want := range map[string]bool{harvest(): true, "nineboard": false} {
-		tree := New(compile(t, game, "portable"), Options{Threads: 1, Seed: 1})
-		trial, err := tree.Study(t.Context(), 10_000)
-		if err != nil || trial.Leaves == 0 || (tree.guide != nil) != want {
-			t.Errorf("%.20s: got %+v and %v", game, trial, err)
+// The portable back end has the same lanes everywhere, so the trials hardly depend on the machine.
+func TestATrialIsPassedOnlyByAGoodGuide(t *testing.T) {
+	for _, c := range []struct {
+		game   string
+		steps  int
+		passed bool
+	}{{harvest(), 300_000, true}, {"nineboard", 20_000, false}} {
+		e := compile(t, c.game, "portable")
+		trial, err := New(e, Options{Threads: 1, Seed: 1}).Try(t.Context(), learnt(t, e, c.steps), 40, 10_000)
+		if err != nil || !trial.decided() || trial.Passed() != c.passed {
+			t.Errorf("%.20s: got %+v and %v", c.game, trial, err)
+		}
+	}
+}
+
+func TestANewGuideEmptiesTheTree(t *testing.T) {
+	e := compile(t, "tictactoe", "")
+	tree := New(e, Options{Threads: 1})
+	for _, guide := range []*neural.Net{nil, learnt(t, e, 1000), nil} {
+		if tree.Guide(guide); tree.Proven() {
+			t.Fatal("the last search's proof is still there")
+		}
+		if search(t, tree, 1_000_000); !tree.Proven() {
+			t.Fatal("the game is not proven")
 		}
 	}
 }

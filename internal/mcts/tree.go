@@ -7,7 +7,8 @@
 // lanes to play out untried moves (sample.go), and backs up goals and proofs
 // (backup.go, bounds.go). Where one role chooses, selection is by upper
 // confidence bounds; where several do, by regret matching (mixed.go). Every
-// role is taken to maximise its own goal.
+// role is taken to maximise its own goal. A learnt function may stand in for the
+// playouts (guess.go), if it proves to be the better (trial.go).
 package mcts
 
 import (
@@ -24,7 +25,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
-	"throng/internal/learn"
+	"throng/internal/neural"
 )
 
 // Options configures a Tree.
@@ -55,7 +56,7 @@ type Tree struct {
 	top     []uint8 // each role's highest goal
 	shared  bool    // among several workers
 	workers []*worker
-	guide   *learn.Value // nil where leaves are played out
+	guide   *neural.Net // nil where leaves are played out
 
 	arena  *arena
 	table  []atomic.Uint32
@@ -121,6 +122,14 @@ func (t *Tree) SetRoot(state engine.State) {
 	t.view.Store(nil)
 }
 
+// Proven reports whether the root's result is known.
+func (t *Tree) Proven() bool {
+	if t.root == 0 && t.workers != nil {
+		t.root = t.find(t.rootState, false)
+	}
+	return t.root != 0 && t.node(t.root).exact()
+}
+
 // Faults says in which ways the rules have proved broken so far.
 func (t *Tree) Faults() engine.Fault { return engine.Fault(t.faults.Load()) }
 
@@ -150,6 +159,9 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 	}
 	for _, w := range t.workers {
 		w.batch.Watch(ctx)
+		if t.guide != nil {
+			w.judge.Focus(t.guide, t.rootState)
+		}
 	}
 	if err := t.workers[0].plant(); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/neural"
 )
 
 const (
@@ -15,7 +16,6 @@ const (
 	playoutFan = 32
 	// The weight of exploration, in standard deviations of the results.
 	playoutExploration = 0.8
-	guidedExploration  = 0.4
 	// mostParked ends the gathering for a round: the tree has no room for more
 	// descents until some return.
 	mostParked = 4
@@ -36,10 +36,11 @@ type worker struct {
 	// fan is the most lanes that one descent takes.
 	fan int
 	// spread is the recent standard deviation of each role's results. It scales exploration.
-	spread  []float32
-	centre  []float32 // their recent mean
-	explore float32
-	minimax float32 // the weight of guesses
+	spread []float32
+	centre []float32 // their recent mean
+	judge  neural.Judge
+	// surprise is the recent error of the guesses. It scales exploration in a guided tree.
+	surprise float32
 
 	// Every descent under way is in one of these lists.
 	growing  []*descent // needs a node built
@@ -54,13 +55,16 @@ type worker struct {
 	// Scratch space.
 	resuming []*descent
 	built    []*descent
-	probes   []probe
+	fresh    []*node // built, and not yet probed
+	probes   []*edge
 	states   []engine.State
 	joints   []engine.Move
 	legal    []engine.Move
 	counts   []int
 	goals    engine.State
-	reached  engine.State
+	children []uint64
+	ends     []int
+	logits   []float32
 	results  []float32
 	sums     []float64
 	values   []float32
@@ -70,17 +74,14 @@ func newWorker(t *Tree, index uint64) *worker {
 	random := rand.New(rand.NewPCG(t.options.Seed, index))
 	batch := t.engine.NewBatch(random.Uint64())
 	w := &worker{
-		Tree: t, batch: batch, lanes: batch.Lanes(), random: random,
-		fan: min(playoutFan, batch.Lanes()), explore: playoutExploration,
+		Tree: t, batch: batch, lanes: batch.Lanes(), random: random, surprise: firstSurprise,
+		fan:    min(playoutFan, batch.Lanes()),
 		spread: slices.Repeat([]float32{0.5}, t.roles),
 		centre: slices.Repeat([]float32{0.5}, t.roles),
 		counts: make([]int, t.roles),
 		goals:  make(engine.State, t.roles),
 		sums:   make([]float64, t.roles),
 		values: make([]float32, t.roles),
-	}
-	if t.guide != nil {
-		w.fan, w.explore, w.minimax = w.lanes, guidedExploration, minimaxWeight
 	}
 	w.meanFan = float32(min(w.fan, 16))
 	return w
@@ -118,7 +119,7 @@ func (w *worker) round() error {
 		w.descend(d)
 	}
 	// A second pass makes up for descents that met a proof or a forced move.
-	for pass := 0; pass == 0 || pass < 3 && w.taken < w.lanes*3/4; pass++ {
+	for pass := 0; pass == 0 || pass < 3 && w.guide == nil && w.taken < w.lanes*3/4; pass++ {
 		w.gather()
 		if err := w.grow(); err != nil {
 			return err
@@ -134,8 +135,16 @@ func (w *worker) round() error {
 // gather starts descents until they are likely to fill the lanes.
 func (w *worker) gather() {
 	root := w.node(w.root)
-	for range w.lanes {
-		expected := w.taken + int(float32(len(w.growing))*w.meanFan)
+	count := w.lanes
+	if w.guide != nil {
+		// A small tree has few nodes worth growing at once.
+		count = int(min(2+sqrt(float32(w.leaves.Load()))/16, mostInFlight))
+	}
+	for range count {
+		expected := w.taken
+		if w.guide == nil {
+			expected += int(float32(len(w.growing)) * w.meanFan)
+		}
 		if expected >= w.lanes || len(w.parked) >= mostParked || root.exact() {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"throng/internal/cache"
 	"throng/internal/engine"
 )
 
@@ -113,7 +114,7 @@ func (g *graph) absorb(w *worker) {
 		for range parent.successors {
 			if edge+lookAhead < len(w.hashes) {
 				segment, at := g.states.home(w.hashes[edge+lookAhead])
-				prefetch(&segment[at])
+				cache.Prefetch(&segment[at])
 			}
 			next := g.states.count
 			code = binary.AppendUvarint(code, uint64(next-g.states.add(w.successor(edge), w.hashes[edge])))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 
+	"throng/internal/cache"
 	"throng/internal/engine"
 )
 
@@ -201,7 +202,7 @@ func (t *stateTable) reserve(ctx context.Context, more int) error {
 		}
 		if segment := &t.segments[t.cleared]; len(*segment) < size {
 			if *segment = make([]uint32, size); size == segmentSize {
-				preferHugePages(*segment)
+				cache.PreferHugePages(*segment)
 			}
 		} else {
 			clear(*segment)
@@ -225,7 +226,7 @@ func (t *stateTable) reindex(ctx context.Context) error {
 		for i, hash := range hashes {
 			if i+lookAhead < len(hashes) {
 				later, at := t.home(hashes[i+lookAhead])
-				prefetch(&later[at])
+				cache.Prefetch(&later[at])
 			}
 			segment, at := t.home(hash)
 			for segment[at] != 0 {

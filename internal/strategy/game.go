@@ -3,13 +3,11 @@ package strategy
 import (
 	"context"
 	"sync/atomic"
-	"time"
-
-	"github.com/sirupsen/logrus"
 
 	"throng/internal/engine"
 	"throng/internal/insight"
 	"throng/internal/mcts"
+	"throng/internal/neural"
 	"throng/internal/solver"
 	"throng/internal/term"
 )
@@ -21,21 +19,19 @@ const glance = 1000
 // gameThinker plays a game of several roles: from a table if it can solve the
 // rest of the game, and otherwise by tree search.
 type gameThinker struct {
-	engine   engine.Engine
-	state    engine.State
-	roles    []int
-	nodes    int
-	log      logrus.FieldLogger
-	studied  bool
-	tree     *mcts.Tree
-	solver   *solver.Solver
-	solution *solver.Solution
-	solved   atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
+	Options
+	engine  engine.Engine
+	state   engine.State
+	studied bool
+	trainer *neural.Trainer // of the tree's guide, if it has one
+	tree    *mcts.Tree
+	solver  *solver.Solver
+	solved  atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
 }
 
 func newGameThinker(e engine.Engine, state engine.State, o Options) *gameThinker {
 	t := &gameThinker{
-		engine: e, roles: o.Roles, nodes: o.Nodes, log: o.Log, studied: !o.Study, solution: o.Solution,
+		Options: o, engine: e, studied: !o.Study,
 		tree:   mcts.New(e, mcts.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}),
 		solver: solver.New(e, solver.Options{Threads: o.Threads, Memory: o.Memory / 2}),
 	}
@@ -57,7 +53,7 @@ func (t *gameThinker) Think(ctx context.Context, pondering bool) (engine.Fault, 
 }
 
 func (t *gameThinker) search(ctx context.Context, pondering bool) error {
-	if t.solution == nil && !pondering {
+	if t.Solution == nil && !pondering {
 		brief, cancel := Share(ctx, 8)
 		defer cancel()
 		if err := t.tree.Search(brief, glance); err != nil {
@@ -65,50 +61,46 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 		}
 		spare, cancel := Share(ctx, 3)
 		defer cancel()
-		t.solution = t.solver.Try(spare, t.state, t.nodes)
+		t.Solution = t.solver.Try(spare, t.state, t.Nodes)
 		t.consult()
-	}
-	if t.solution == nil && !pondering && !t.studied {
-		if err := t.study(ctx); err != nil {
-			return err
-		}
 	}
 	if t.solved.Load() != nil {
 		return nil
 	}
-	return t.tree.Search(ctx, t.nodes)
+	if err := t.learn(ctx, pondering); err != nil {
+		return err
+	}
+	return t.tree.Search(ctx, t.Nodes)
 }
 
-// study runs once for each engine: in the start clock, or else in the first turn after compiling.
-func (t *gameThinker) study(ctx context.Context) error {
-	t.studied = true
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*4/5)
-		defer cancel()
+// learn takes its part of the time, unless the position is already settled.
+func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
+	switch {
+	case t.Solution != nil:
+		return nil
+	case !t.studied && !pondering:
+		return t.study(ctx)
+	case t.trainer == nil || t.tree.Proven():
+		return nil
+	case pondering:
+		return t.revise(ctx, 1)
 	}
-	trial, err := t.tree.Study(ctx, t.nodes)
-	if trial.Leaves > 0 {
-		t.log.WithFields(logrus.Fields{
-			"wins": trial.Wins, "losses": trial.Losses, "draws": trial.Draws, "leaves": trial.Leaves, "adopted": trial.Passed(),
-		}).Debug("tried a learnt value function against playouts")
-	}
-	return err
+	return t.revise(ctx, 0.45)
 }
 
 // consult looks the position up in the solution.
 func (t *gameThinker) consult() {
 	t.solved.Store(nil)
-	if t.solution == nil {
+	if t.Solution == nil {
 		return
 	}
-	if _, holds := t.solution.Value(t.state); !holds {
-		t.solution = nil
+	if _, holds := t.Solution.Value(t.state); !holds {
+		t.Solution = nil
 		return
 	}
 	solved := make([]insight.Snapshot, len(t.engine.Roles()))
-	for _, role := range t.roles {
-		if _, sure := t.solution.Best(t.state, role); !sure {
+	for _, role := range t.Roles {
+		if _, sure := t.Solution.Best(t.state, role); !sure {
 			return
 		}
 		solved[role] = t.lookUp(role)
@@ -117,12 +109,12 @@ func (t *gameThinker) consult() {
 }
 
 func (t *gameThinker) lookUp(role int) insight.Snapshot {
-	value, _ := t.solution.Value(t.state)
+	value, _ := t.Solution.Value(t.state)
 	s := insight.Snapshot{Role: role, Backend: t.engine.Backend(), Proven: value.Exact()}
 	for role, low := range value.Low {
 		s.Values = append(s.Values, float64(low+value.High[role])/2)
 	}
-	for _, m := range t.solution.Moves(t.state, role) {
+	for _, m := range t.Solution.Moves(t.state, role) {
 		low, high := m.Value.Low[role], m.Value.High[role]
 		c := insight.Candidate{Move: t.engine.Term(role, m.Move), Value: float64(low+high) / 2, Floor: low, Ceiling: high, Proven: low == high}
 		if c.Proven && m.Value.Steps != solver.Endless {
@@ -131,7 +123,7 @@ func (t *gameThinker) lookUp(role int) insight.Snapshot {
 		s.Moves = append(s.Moves, c)
 	}
 	s.Moves[0].Probability = 1
-	for _, joint := range t.solution.Line(t.state) {
+	for _, joint := range t.Solution.Line(t.state) {
 		terms := make([]term.Term, len(joint))
 		for mover, move := range joint {
 			terms[mover] = t.engine.Term(mover, move)

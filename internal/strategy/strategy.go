@@ -23,7 +23,8 @@ type Options struct {
 	// Nodes, if positive, bounds each call of Think.
 	Nodes int
 	Seed  uint64
-	// Study spends most of the first call of Think on learning, and reports to Log.
+	// Study spends most of the first call of Think on learning, and a part of the others
+	// if that pays. It reports to Log.
 	Study bool
 	Log   logrus.FieldLogger
 	// Solution, if set, holds the first position.
@@ -53,8 +54,13 @@ func New(e engine.Engine, state engine.State, o Options) Thinker {
 
 // Share returns a context with one of so many parts of the time that is left.
 func Share(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
+	return portion(ctx, 1/float64(parts))
+}
+
+// portion returns a context with a part of the time that is left.
+func portion(ctx context.Context, part float64) (context.Context, context.CancelFunc) {
 	if deadline, ok := ctx.Deadline(); ok {
-		return context.WithTimeout(ctx, time.Until(deadline)/parts)
+		return context.WithTimeout(ctx, time.Duration(part*float64(time.Until(deadline))))
 	}
 	return context.WithCancel(ctx)
 }

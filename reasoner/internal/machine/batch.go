@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"throng/internal/engine"
 	"throng/reasoner/internal/kernel"
@@ -30,8 +31,6 @@ type batch struct {
 	inspected, scored bool
 	states            laneRows
 	legal             []laneRows
-	// played lists the words of Does that are not zero.
-	played []int
 
 	playouts
 }
@@ -132,6 +131,21 @@ func (b *batch) State(lane int, into engine.State) engine.State {
 	return into
 }
 
+func (b *batch) States(into []uint64) []uint64 {
+	words, start := wordsFor(b.states.planes), len(into)
+	into = slices.Grow(into, words*b.loaded)[:start+words*b.loaded]
+	for first := 0; first < b.loaded; first += tileLanes {
+		tiles := b.turned(&b.states, first)
+		for chunk := range tiles {
+			t, column := &tiles[chunk], into[start+first*words+chunk:]
+			for lane := range min(tileLanes, b.loaded-first) {
+				column[lane*words] = t.of(lane)
+			}
+		}
+	}
+	return into
+}
+
 func (b *batch) needLegal() {
 	if !b.inspected {
 		b.inspect.Run(b.memory)
@@ -145,6 +159,16 @@ func (b *batch) needLegal() {
 func (b *batch) Terminal(lane int) bool {
 	b.needLegal()
 	return hasBit(b.plane(b.game.Terminal), lane)
+}
+
+func (b *batch) Ended(into []int) []int {
+	b.needLegal()
+	for w, word := range b.plane(b.game.Terminal) {
+		for word &= b.used[w]; word != 0; word &= word - 1 {
+			into = append(into, w<<6|bits.TrailingZeros64(word))
+		}
+	}
+	return into
 }
 
 func (b *batch) Legal(lane, role int, into []engine.Move) []engine.Move {
@@ -187,22 +211,24 @@ func (b *batch) GoalFaults(lane int) (faults engine.Fault) {
 }
 
 func (b *batch) Apply(moves []engine.Move) {
-	roles := len(b.legal)
+	roles, words := len(b.legal), b.words
 	for role := range roles {
-		does, count := int(b.game.Roles[role].Does)*b.words, uint(b.legal[role].planes)
+		does := b.does(role)
 		for lane := range b.loaded {
 			// A lane that is over may be given any number at all.
-			if move := int(moves[lane*roles+role]); uint(move) < count {
-				at := does + move*b.words + lane>>6
-				b.memory[at] |= 1 << (lane & 63)
-				b.played = append(b.played, at)
+			if at := int(moves[lane*roles+role])*words + lane>>6; uint(at) < uint(len(does)) {
+				does[at] |= 1 << (lane & 63)
 			}
 		}
 	}
 	b.apply.Run(b.memory)
-	for _, at := range b.played {
-		b.memory[at] = 0
+	// The kernel has just read every plane, so clearing them all costs little beside it.
+	for role := range roles {
+		clear(b.does(role))
 	}
-	b.played = b.played[:0]
 	b.changed()
+}
+
+func (b *batch) does(role int) []uint64 {
+	return b.memory[int(b.game.Roles[role].Does)*b.words:][:b.legal[role].planes*b.words]
 }

@@ -87,7 +87,16 @@ func (b *batch) State(_ int, into engine.State) engine.State {
 	return pack(b.spare, into)
 }
 
+func (b *batch) States(into []uint64) []uint64 { return b.State(0, into) }
+
 func (b *batch) Terminal(int) bool { return b.terminal() }
+
+func (b *batch) Ended(into []int) []int {
+	if b.terminal() {
+		return append(into, 0)
+	}
+	return into
+}
 
 func (b *batch) Legal(_, role int, into []engine.Move) []engine.Move {
 	first := len(into)

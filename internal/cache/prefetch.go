@@ -1,0 +1,9 @@
+//go:build amd64 || arm64
+
+package cache
+
+// Prefetch starts to bring a slot into the cache. Unlike a load, it does not
+// hold up the instructions behind it.
+//
+//go:noescape
+func Prefetch(slot *uint32)

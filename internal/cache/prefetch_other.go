@@ -1,0 +1,6 @@
+//go:build !amd64 && !arm64
+
+package cache
+
+// Prefetch does nothing on this architecture.
+func Prefetch(*uint32) {}

@@ -1,0 +1,19 @@
+//go:build !amd64
+
+package neural
+
+func shift(to, from *row, rows []row, changes []change) { shiftPlainly(to, from, rows, changes) }
+
+func output(from, head *row, rows []row, changes []change) float32 {
+	return outputPlainly(from, head, rows, changes)
+}
+
+func blame(ofSums, ofHead, sums, head *row, miss float32) {
+	blamePlainly(ofSums, ofHead, sums, head, miss)
+}
+
+func spread(gradient *row, rows []row, changes []change) { spreadPlainly(gradient, rows, changes) }
+
+func climb(weights, gradient, mean, square []row, rate float32) {
+	climbPlainly(weights, gradient, mean, square, rate)
+}

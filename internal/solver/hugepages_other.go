@@ -1,5 +1,0 @@
-//go:build !linux
-
-package solver
-
-func preferHugePages([]uint32) {}
