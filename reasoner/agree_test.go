@@ -13,7 +13,7 @@ import (
 
 // expectPlayoutsAgree checks the kernels that traces never run. It plays out on
 // a lane engine from mixed positions, and replays some lanes on the prover.
-func expectPlayoutsAgree(t *testing.T, fast, slow *reasoner.Game, policy engine.Policy, lanes int) {
+func expectPlayoutsAgree(t *testing.T, fast, slow *reasoner.Game, decisive bool, lanes int) {
 	t.Helper()
 	e, random := engine.Of(fast), rand.New(rand.NewPCG(1, 2))
 	batch, roles := e.NewBatch(3), len(e.Roles())
@@ -23,7 +23,7 @@ func expectPlayoutsAgree(t *testing.T, fast, slow *reasoner.Game, policy engine.
 	starts := slices.Repeat([]engine.State{e.Initial()}, batch.Lanes())
 	for round := range 2 {
 		batch.Load(starts)
-		tally := batch.Playout(engine.Run{Lines: true, Policy: policy})
+		tally := batch.Playout(engine.Run{Lines: true, Decisive: decisive})
 		steps := 0
 		for lane := range starts {
 			steps += len(batch.Line(lane, nil)) / roles

@@ -3,7 +3,6 @@ package reasoner_test
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"testing"
 	"time"
@@ -51,20 +50,6 @@ func TestEveryPlayoutIsCutOffAtItsOwnAge(t *testing.T) {
 	})
 }
 
-func TestPolicyWeighsMoves(t *testing.T) {
-	rules := must(reasoner.Parse("pick.kif", []byte(`(role p) (legal p a) (legal p b) (legal p c)
-		(<= (next (did ?m)) (does p ?m)) (<= terminal (true (did ?m)))
-		(<= (goal p 100) (true (did b))) (<= (goal p 0) (not (true (did b))))`)))(t)
-	eachLaneEngine(t, rules, func(t *testing.T, e engine.Engine, b engine.Batch) {
-		policy := must(e.Policy([][]uint8{{1, 3}}))(t)
-		defer policy.Close()
-		tally := b.Playout(engine.Run{Repeat: 2000, Policy: policy})
-		if got, want := float64(tally.Goals[0])/float64(tally.Playouts), 100*8.0/11; math.Abs(got-want) > 0.4 {
-			t.Errorf("the mean goal is %.2f, want %.2f", got, want)
-		}
-	})
-}
-
 func TestPlayoutsAllocateNothing(t *testing.T) {
 	eachLaneEngine(t, must(games.Load(t.Context(), "connectfour"))(t), func(t *testing.T, _ engine.Engine, b engine.Batch) {
 		b.Playout(engine.Run{Repeat: 200})
@@ -81,6 +66,34 @@ func TestSampleStopsWhenItsContextEnds(t *testing.T) {
 		b.Watch(ctx)
 		if b.Sample(time.Hour); !errors.Is(b.Err(), context.DeadlineExceeded) {
 			t.Errorf("got %v", b.Err())
+		}
+	})
+}
+
+func TestWholeBatchAnswersAgreeWithSingleLanes(t *testing.T) {
+	eachLaneEngine(t, must(games.Load(t.Context(), "nineboard"))(t), func(t *testing.T, e engine.Engine, b engine.Batch) {
+		b.Playout(engine.Run{Lines: true})
+		// Lanes stop at every step of a game, the last included.
+		replay, line := e.NewBatch(0), b.Line(0, nil)
+		replay.Load([]engine.State{e.Initial()})
+		var states []engine.State
+		for joint := range slices.Chunk(line, 2) {
+			replay.Apply(joint)
+			states = append(states, replay.State(0, nil))
+		}
+		steps := len(states)
+		for _, used := range []int{b.Lanes(), b.Lanes() - 1, 65, 1} {
+			loaded, ended := slices.Repeat(states, b.Lanes())[:min(used, b.Lanes())], []int{}
+			for lane := steps - 1; lane < len(loaded); lane += steps {
+				ended = append(ended, lane)
+			}
+			b.Load(loaded)
+			if got := b.States([]uint64{7}); !slices.Equal(got, append([]uint64{7}, slices.Concat(loaded...)...)) {
+				t.Errorf("the states of %d lanes differ from those loaded", used)
+			}
+			if got := b.Ended(nil); !slices.Equal(got, ended) {
+				t.Errorf("of %d lanes %v have ended, want %v", used, got, ended)
+			}
 		}
 	})
 }

@@ -42,7 +42,7 @@ func TestPlayoutsOfEmbeddedGamesAgreeWithTheProver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rules := must(games.Load(t.Context(), name))(t)
 			for _, backend := range laneBackends() {
-				expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), nil, 3)
+				expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), false, 3)
 			}
 		})
 	}
@@ -58,7 +58,7 @@ func TestGroundRulesAreTheSameGame(t *testing.T) {
 		if strings.Contains(text.String(), "?") {
 			t.Errorf("the ground rules of %s have a variable", name)
 		}
-		expectPlayoutsAgree(t, game, compile(t, must(reasoner.Parse(name, []byte(text.String())))(t), prover), nil, 1)
+		expectPlayoutsAgree(t, game, compile(t, must(reasoner.Parse(name, []byte(text.String())))(t), prover), false, 1)
 	}
 }
 

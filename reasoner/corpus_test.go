@@ -61,7 +61,7 @@ func verifyOnEveryBackend(t *testing.T, sheet string) (compiled bool) {
 		verify(compile(t, rules, prover))
 		return false
 	}
-	expectPlayoutsAgree(t, best, compile(t, rules, prover), nil, 1)
+	expectPlayoutsAgree(t, best, compile(t, rules, prover), false, 1)
 	verify(best)
 	for _, backend := range backends[1:] {
 		verify(compile(t, rules, backend))

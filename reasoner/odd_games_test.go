@@ -42,7 +42,7 @@ func TestOddGamesAgreeWithTheProver(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rules := must(reasoner.Parse("odd.kif", []byte(text)))(t)
 			for _, backend := range laneBackends() {
-				expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), nil, 2)
+				expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), false, 2)
 			}
 		})
 	}

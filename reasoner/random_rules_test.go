@@ -26,12 +26,8 @@ func TestRandomRulesAgreeWithTheProver(t *testing.T) {
 			slow := compile(t, rules, prover)
 			for _, backend := range laneBackends() {
 				fast := compile(t, rules, backend)
-				var policy engine.Policy
-				if seed%4 == 0 {
-					policy = must(engine.Of(fast).Policy([][]uint8{{1, 0, 4, 2, 0, 3}, {0, 2}}))(t)
-					defer policy.Close()
-				}
-				expectPlayoutsAgree(t, fast, slow, policy, 5)
+				decisive := seed%4 == 0 && engine.Of(fast).PrepareDecisive(t.Context())
+				expectPlayoutsAgree(t, fast, slow, decisive, 5)
 			}
 		})
 	}

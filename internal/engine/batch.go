@@ -63,8 +63,9 @@ type Run struct {
 	// Repeat is the number of playouts in each lane. More of them waste less
 	// time waiting for the longest game.
 	Repeat int
-	// Policy biases the choice of moves; nil is uniform.
-	Policy Policy
+	// Decisive has a role take a move that ends the game with its highest goal,
+	// where it has one. It needs Engine.PrepareDecisive.
+	Decisive bool
 	// Lines records the moves. It implies one playout a lane.
 	Lines bool
 }
@@ -76,6 +77,8 @@ type Tally struct {
 	Steps int64
 	// Capacity is what Steps would be if no lane had ever been idle.
 	Capacity int64
+	// Effort is about how many machine instructions the steps took, or 0 on the prover.
+	Effort int64
 	// Goals sums each role's goals. It is valid until the batch plays out again.
 	Goals  []int64
 	Faults Fault

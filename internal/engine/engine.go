@@ -40,10 +40,9 @@ type Engine interface {
 	// and moves have the network's numbers. Without one, states vary in length
 	// and new move numbers may appear at any time.
 	Network() *circuit.Network
-	// Policy prepares biased playouts, in which a legal move counts
-	// 2^weights[role][move] times. A weight is at most MaxWeight, and 0 where
-	// none is given. This may take as long as compiling did.
-	Policy(weights [][]uint8) (Policy, error)
+	// PrepareDecisive makes Run.Decisive take effect, and reports false where that
+	// would slow playouts too much. It may take as long as compiling did.
+	PrepareDecisive(context.Context) bool
 
 	NewBatch(seed uint64) Batch
 	Report() Report
@@ -55,15 +54,6 @@ type Engine interface {
 type Compiled interface {
 	WriteGround(context.Context, io.Writer) error
 	WriteCode(io.Writer) error
-}
-
-// MaxWeight bounds the weights of a Policy.
-const MaxWeight = 4
-
-// Policy is a bias for playouts. It serves every batch of the engine that made it.
-type Policy interface {
-	// Close frees generated code. No playout may be using the policy.
-	Close()
 }
 
 // Report describes what compiling produced. Sizes are 0 where they do not apply.

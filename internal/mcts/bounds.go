@@ -40,6 +40,9 @@ func (t *Tree) tighten(n *node) {
 			best = e
 		}
 	}
+	if n.partial {
+		ceiling = t.top[mover]
+	}
 	floor := best.floor
 	seats[mover].setBounds(floor, ceiling)
 

@@ -148,14 +148,17 @@ const unfinished = ^ref(0)
 
 // buildTurn makes a node of the legal moves just read, and lists its probes.
 func (w *worker) buildTurn(state engine.State, mover int) ref {
-	moves := w.legal[mover : mover+w.counts[mover]] // each role before has one move
-	r := w.newNode(&w.cursor, mover, len(moves), state)
-	n := w.node(r)
-	n.next = unfinished
 	first := 0
 	for role, count := range w.counts {
-		n.seats()[role].only = int32(w.legal[first])
+		w.firsts[role] = w.legal[first]
 		first += count
+	}
+	moves := w.relevance.Thin(mover, w.legal[mover:][:w.counts[mover]], w.firsts) // each role before has one move
+	r := w.newNode(&w.cursor, mover, len(moves), state)
+	n := w.node(r)
+	n.next, n.partial = unfinished, w.relevance.Assumed && len(moves) < w.counts[mover]
+	for role, move := range w.firsts {
+		n.seats()[role].only = int32(move)
 	}
 	edges := n.edges()
 	for i, move := range moves {

@@ -28,7 +28,8 @@ type node struct {
 	links  ref    // of a mixed node: its joint moves so far
 	proven uint32 // of a mixed node: how many of those lead to a proof
 	guess  guess  // the best of its edges'
-	_      uint16
+	// partial says that moves were left out which are only assumed to be no better.
+	partial bool
 }
 
 const (
@@ -172,7 +173,7 @@ func (t *Tree) newNode(c *cursor, mover, width int, state engine.State) ref {
 	clear(t.arena.words(r, size))
 	n := t.node(r)
 	n.mover, n.roles, n.width, n.stateWords = int16(mover), uint16(t.roles), uint32(width), uint32(len(state))
-	n.hash = hashOf(state, mover == ended)
+	n.hash = t.hashOf(state, mover == ended)
 	copy(n.state(), state)
 	for role, top := range t.top {
 		n.seats()[role].setBounds(0, top)

@@ -2,8 +2,13 @@ package mcts
 
 import "throng/internal/engine"
 
-// leastSpread keeps the search exploring where all results have been alike.
-const leastSpread = 0.02
+const (
+	// leastSpread keeps the search exploring where all results have been alike.
+	leastSpread = 0.02
+	// leafEffort is the instructions that a leaf's playouts may take, which is about
+	// what the tree spends on it. So cheap games get several, up to mostPlayouts.
+	leafEffort, mostPlayouts = 2400, 8
+)
 
 // sample values the lanes that descents have taken, and backs up the results.
 func (w *worker) sample() error {
@@ -44,20 +49,24 @@ func (w *worker) playOut() error {
 	}
 	w.batch.Load(w.states)
 	w.batch.Apply(w.joints)
-	tally := w.batch.Playout(engine.Run{})
+	repeat := max(w.affordable/copies, 1)
+	tally := w.batch.Playout(engine.Run{Repeat: repeat, Decisive: true})
 	if err := w.batch.Err(); err != nil {
 		return err
 	}
 	w.noteFaults(tally.Faults)
 	w.playouts.Add(tally.Playouts)
-	w.readResults(copies)
+	if tally.Effort > 0 {
+		w.affordable = int(min(leafEffort*tally.Playouts/tally.Effort, mostPlayouts))
+	}
+	w.readResults(copies, copies*repeat)
 	return nil
 }
 
 // readResults fills w.results with each taken lane's mean goals, from 0 to 1,
 // and notes whether the game is zero-sum.
-func (w *worker) readResults(copies int) {
-	scale := 1 / float32(100*copies)
+func (w *worker) readResults(copies, playouts int) {
+	scale := 1 / float32(100*playouts)
 	w.results = w.results[:0]
 	for lane := range w.taken {
 		total := 0
@@ -69,8 +78,10 @@ func (w *worker) readResults(copies int) {
 			w.results = append(w.results, float32(score)*scale)
 			total += score
 		}
-		if total != copies*int(w.total.Load()) {
-			w.noteTotal(int32(total / copies))
+		if seen := int(w.total.Load()); total != playouts*seen && seen != uneven {
+			// A mean that is not whole comes of at least two totals.
+			w.noteTotal(int32(total / playouts))
+			w.noteTotal(int32((total + playouts - 1) / playouts))
 		}
 	}
 }

@@ -101,12 +101,12 @@ func harvest() string {
 // The portable back end has the same lanes everywhere, so the trials hardly depend on the machine.
 func TestATrialIsPassedOnlyByAGoodGuide(t *testing.T) {
 	for _, c := range []struct {
-		game   string
-		steps  int
-		passed bool
-	}{{harvest(), 300_000, true}, {"nineboard", 20_000, false}} {
+		game          string
+		steps, leaves int
+		passed        bool
+	}{{harvest(), 300_000, 10_000, true}, {"nineboard", 20_000, 80_000, false}} {
 		e := compile(t, c.game, "portable")
-		trial, err := New(e, Options{Threads: 1, Seed: 1}).Try(t.Context(), learnt(t, e, c.steps), 40, 10_000)
+		trial, err := New(e, Options{Threads: 1, Seed: 1}).Try(t.Context(), learnt(t, e, c.steps), 40, c.leaves)
 		if err != nil || !trial.decided() || trial.Passed() != c.passed {
 			t.Errorf("%.20s: got %+v and %v", c.game, trial, err)
 		}

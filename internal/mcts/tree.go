@@ -26,6 +26,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/neural"
+	"throng/internal/relevance"
 )
 
 // Options configures a Tree.
@@ -50,13 +51,14 @@ const (
 // Tree searches one game. Only Snapshot and Faults may be called while another
 // method is running.
 type Tree struct {
-	engine  engine.Engine
-	options Options
-	roles   int
-	top     []uint8 // each role's highest goal
-	shared  bool    // among several workers
-	workers []*worker
-	guide   *neural.Net // nil where leaves are played out
+	engine    engine.Engine
+	options   Options
+	roles     int
+	top       []uint8             // each role's highest goal
+	relevance *relevance.Analysis // nil until the first search
+	shared    bool                // among several workers
+	workers   []*worker
+	guide     *neural.Net // nil where leaves are played out
 
 	arena  *arena
 	table  []atomic.Uint32
@@ -179,6 +181,9 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 
 // prepare makes the workers and an empty arena.
 func (t *Tree) prepare() {
+	if t.relevance == nil {
+		t.relevance = relevance.Of(t.engine)
+	}
 	for i := range t.options.Threads {
 		t.workers = append(t.workers, newWorker(t, uint64(i)))
 	}

@@ -13,8 +13,8 @@ import (
 const (
 	// A trial is up to mostTrials games, at leastTrialLeaves to mostTrialLeaves a move.
 	mostTrials       = 32
-	leastTrialLeaves = 500
-	mostTrialLeaves  = 10_000
+	leastTrialLeaves = 1000
+	mostTrialLeaves  = 30_000
 	// It ends once the guided side is this many games ahead, or twice as many behind.
 	decisiveLead = 4
 	// passMark is the score that the guided side needs. It is below a half because
@@ -35,7 +35,10 @@ type Trial struct {
 // Passed reports whether the guide is worth taking.
 func (t Trial) Passed() bool {
 	games := t.Wins + t.Losses + t.Draws
-	return games >= decisiveLead && float64(t.Wins)+float64(t.Draws)/2 >= passMark*float64(games)
+	if games < decisiveLead {
+		return games >= 2 && t.Wins == games
+	}
+	return float64(t.Wins)+float64(t.Draws)/2 >= passMark*float64(games)
 }
 
 func (t Trial) decided() bool {
@@ -55,7 +58,7 @@ func (t *Tree) Try(ctx context.Context, net *neural.Net, length, leaves int) (tr
 			}
 		}
 		// Most games are proven, and most trials decided, well before their end.
-		moves := float64(length*mostTrials) / 2 / float64(t.trialThreads())
+		moves := float64(length*mostTrials) / 4 / float64(t.trialThreads())
 		trial.Leaves, trial.Pace = int(rates[0]*time.Until(deadline).Seconds()/moves), rates[1]/rates[0]
 	}
 	trial.Leaves = min(max(trial.Leaves, leastTrialLeaves), mostTrialLeaves)
@@ -67,6 +70,7 @@ func (t *Tree) trialThreads() int { return min(t.options.Threads, decisiveLead) 
 // newRival returns a small tree at the root.
 func (t *Tree) newRival(guide *neural.Net, seed int) *Tree {
 	rival := New(t.engine, Options{Threads: 1, Memory: 16 * leastMemory, Seed: t.options.Seed + uint64(seed)})
+	rival.relevance = t.relevance
 	rival.Guide(guide)
 	rival.SetRoot(t.rootState)
 	return rival
@@ -75,7 +79,7 @@ func (t *Tree) newRival(guide *neural.Net, seed int) *Tree {
 // measureRate returns the leaves a second of a short search.
 func (t *Tree) measureRate(ctx context.Context, guide *neural.Net) (float64, error) {
 	rival := t.newRival(guide, 0)
-	err := rival.Search(ctx, mostTrialLeaves)
+	err := rival.Search(ctx, 5*leastTrialLeaves)
 	return float64(1+rival.leaves.Load()) / max(rival.spent.Seconds(), 1e-6), err
 }
 

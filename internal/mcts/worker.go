@@ -15,7 +15,7 @@ const (
 	// playoutFan is the most untried moves that one descent plays out.
 	playoutFan = 32
 	// The weight of exploration, in standard deviations of the results.
-	playoutExploration = 0.8
+	playoutExploration = 0.7
 	// mostParked ends the gathering for a round: the tree has no room for more
 	// descents until some return.
 	mostParked = 4
@@ -35,6 +35,8 @@ type worker struct {
 
 	// fan is the most lanes that one descent takes.
 	fan int
+	// affordable is how many playouts a leaf should get.
+	affordable int
 	// spread is the recent standard deviation of each role's results. It scales exploration.
 	spread []float32
 	centre []float32 // their recent mean
@@ -61,6 +63,7 @@ type worker struct {
 	joints   []engine.Move
 	legal    []engine.Move
 	counts   []int
+	firsts   []engine.Move
 	goals    engine.State
 	children []uint64
 	ends     []int
@@ -79,6 +82,7 @@ func newWorker(t *Tree, index uint64) *worker {
 		spread: slices.Repeat([]float32{0.5}, t.roles),
 		centre: slices.Repeat([]float32{0.5}, t.roles),
 		counts: make([]int, t.roles),
+		firsts: make([]engine.Move, t.roles),
 		goals:  make(engine.State, t.roles),
 		sums:   make([]float64, t.roles),
 		values: make([]float32, t.roles),

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/internal/relevance"
 )
 
 const (
@@ -55,10 +56,11 @@ const forced = -1
 type selfPlay struct {
 	judge Judge
 	*pupil
-	batch  engine.Batch
-	random *rand.Rand
-	root   engine.State
-	games  []game
+	batch     engine.Batch
+	relevance *relevance.Analysis
+	random    *rand.Rand
+	root      engine.State
+	games     []game
 	// seen and ended count steps and games.
 	seen, ended int
 	// uneven rises with each game that is not zero-sum, and falls with the others.
@@ -75,9 +77,9 @@ type selfPlay struct {
 	logits   []float32
 }
 
-func newSelfPlay(e engine.Engine, net *Net, random *rand.Rand) *selfPlay {
+func newSelfPlay(e engine.Engine, a *relevance.Analysis, net *Net, random *rand.Rand) *selfPlay {
 	batch := e.NewBatch(random.Uint64())
-	return &selfPlay{pupil: newPupil(net), batch: batch, random: random, games: make([]game, min(gamesAtOnce, batch.Lanes()))}
+	return &selfPlay{pupil: newPupil(net), batch: batch, relevance: a, random: random, games: make([]game, min(gamesAtOnce, batch.Lanes()))}
 }
 
 // startAt drops the games under way, unless they began at this root.
@@ -165,7 +167,8 @@ func (p *selfPlay) share(lane int) float32 {
 
 func (p *selfPlay) addFan(g *game, mover int) {
 	role := max(mover, 0)
-	moves, joint := p.legal[role], [2]engine.Move{p.legal[0][0], p.legal[1][0]}
+	joint := [2]engine.Move{p.legal[0][0], p.legal[1][0]}
+	moves := p.relevance.Thin(role, p.legal[role], joint[:])
 	count := min(len(moves), mostTried)
 	for i := range count {
 		if count < len(moves) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"throng/internal/engine"
+	"throng/internal/relevance"
 	"throng/internal/serial"
 )
 
@@ -48,9 +49,9 @@ func NewTrainer(e engine.Engine, threads int, seed uint64) *Trainer {
 		return nil
 	}
 	net := newNet(len(network.Facts), e.Initial(), rand.New(rand.NewPCG(seed, 0)))
-	t := &Trainer{latest: net.clone(), net: net}
+	t, analysis := &Trainer{latest: net.clone(), net: net}, relevance.Of(e)
 	for i := range min(cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), mostThreads) {
-		t.players = append(t.players, newSelfPlay(e, net.clone(), rand.New(rand.NewPCG(seed, uint64(1+i)))))
+		t.players = append(t.players, newSelfPlay(e, analysis, net.clone(), rand.New(rand.NewPCG(seed, uint64(1+i)))))
 		t.taken = append(t.taken, net.clone())
 	}
 	return t

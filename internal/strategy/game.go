@@ -3,6 +3,7 @@ package strategy
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"throng/internal/engine"
 	"throng/internal/insight"
@@ -20,13 +21,14 @@ const glance = 1000
 // rest of the game, and otherwise by tree search.
 type gameThinker struct {
 	Options
-	engine  engine.Engine
-	state   engine.State
-	studied bool
-	trainer *neural.Trainer // of the tree's guide, if it has one
-	tree    *mcts.Tree
-	solver  *solver.Solver
-	solved  atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
+	engine    engine.Engine
+	state     engine.State
+	sharpened bool
+	studied   bool
+	trainer   *neural.Trainer // of the tree's guide, if it has one
+	tree      *mcts.Tree
+	solver    *solver.Solver
+	solved    atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
 }
 
 func newGameThinker(e engine.Engine, state engine.State, o Options) *gameThinker {
@@ -59,7 +61,11 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 		if err := t.tree.Search(brief, glance); err != nil {
 			return err
 		}
-		spare, cancel := Share(ctx, 3)
+		if !t.sharpened {
+			t.sharpened = true
+			t.engine.PrepareDecisive(brief)
+		}
+		spare, cancel := Share(ctx, t.solverParts())
 		defer cancel()
 		t.Solution = t.solver.Try(spare, t.state, t.Nodes)
 		t.consult()
@@ -71,6 +77,14 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 		return err
 	}
 	return t.tree.Search(ctx, t.Nodes)
+}
+
+// solverParts gives the solver less where the tree is good at ends of games, or has done its work.
+func (t *gameThinker) solverParts() time.Duration {
+	if t.trainer != nil || t.tree.Proven() {
+		return 10
+	}
+	return 3
 }
 
 // learn takes its part of the time, unless the position is already settled.

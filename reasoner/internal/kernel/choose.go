@@ -67,15 +67,13 @@ func (k arithmetic) descend(root *sumTree, rank number, enabled lanes.Bit, chose
 type chooser struct {
 	arithmetic
 	*Grid
-	// legal and weight describe a move of the grid.
-	legal  func(move int) lanes.Bit
-	weight func(move int) int
+	legal func(move int) lanes.Bit
 
 	tree          *sumTree
 	rows, columns []lanes.Bit
 }
 
-// total counts the legal moves by their weights.
+// total counts the legal moves.
 func (c *chooser) total() number {
 	if c.tree == nil && len(c.Rows) == 1 {
 		c.tree = c.sumColumns([]lanes.Bit{lanes.True})
@@ -83,7 +81,7 @@ func (c *chooser) total() number {
 		c.tree = c.sumTree(0, len(c.Rows), 1<<30, func(row int) number {
 			count := counter{arithmetic: c.arithmetic}
 			for _, cell := range c.Rows[row] {
-				count.count(c.legal(cell.Move), c.weight(cell.Move))
+				count.count(c.legal(cell.Move))
 			}
 			return count.total()
 		})
@@ -113,22 +111,17 @@ func (c *chooser) sumColumns(rows []lanes.Bit) *sumTree {
 	}
 	blocks, most := make([][]placed, c.Columns/columnBlock+1), 0
 	for row, cells := range c.Rows {
-		inRow := 0
 		for _, cell := range cells {
 			blocks[cell.Column/columnBlock] = append(blocks[cell.Column/columnBlock], placed{row, cell})
-			inRow += 1 << c.weight(cell.Move)
 		}
-		most = max(most, inRow)
+		most = max(most, len(cells))
 	}
 	counts := make([]number, c.Columns)
 	return c.sumTree(0, c.Columns, most, func(column int) number {
 		if column%columnBlock == 0 {
 			for _, p := range blocks[column/columnBlock] {
-				count, weight := &counts[p.Column], c.weight(p.Move)
-				for len(count.bits) <= weight {
-					count.bits, count.most = append(count.bits, lanes.False), 1<<len(count.bits)
-				}
-				count.bits[weight] = c.Or(count.bits[weight], c.And(rows[p.row], c.legal(p.Move)))
+				count := &counts[p.Column]
+				*count = number{[]lanes.Bit{c.Or(count.bit(0), c.And(rows[p.row], c.legal(p.Move)))}, 1}
 			}
 		}
 		return counts[column]

@@ -53,13 +53,11 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
 		moves := 2 + random.IntN([]int{3, 12, 90}[seed%3])
 		grid := randomGrid(random, moves)
-		legal, weights, most := make([]lanes.Plane, moves), make([]int, moves), 0
+		legal := make([]lanes.Plane, moves)
 		for m := range moves {
 			_, legal[m] = b.input()
-			weights[m] = random.IntN(1 + 4*int(seed%2))
-			most += 1 << weights[m]
 		}
-		c := chooser{arithmetic: b.arithmetic, Grid: grid, legal: func(m int) lanes.Bit { return b.Read(legal[m]) }, weight: func(m int) int { return weights[m] }}
+		c := chooser{arithmetic: b.arithmetic, Grid: grid, legal: func(m int) lanes.Bit { return b.Read(legal[m]) }}
 		enabled, enabledPlane := b.input()
 		var fraction []lanes.Plane
 		c.choose(b.And(enabled, b.nonzero(c.total())), func() lanes.Bit {
@@ -67,8 +65,8 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			fraction = append(fraction, plane)
 			return bit
 		})
-		if 1<<len(fraction) < most<<12 {
-			t.Fatalf("%d random bits are too few for a total of %d", len(fraction), most)
+		if 1<<len(fraction) < moves<<12 {
+			t.Fatalf("%d random bits are too few for a total of %d", len(fraction), moves)
 		}
 		rows, columns := b.output(c.rows), b.output(c.columns)
 		b.run(t, random)
@@ -78,7 +76,7 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			for row := range grid.Rows {
 				for column := range grid.Columns {
 					for _, cell := range grid.Rows[row] {
-						for i := 0; cell.Column == column && b.at(legal[cell.Move], lane) && i < 1<<weights[cell.Move]; i++ {
+						if cell.Column == column && b.at(legal[cell.Move], lane) {
 							tickets = append(tickets, [2]int{row, column})
 						}
 					}

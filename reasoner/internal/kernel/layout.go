@@ -65,7 +65,7 @@ func NewLayout(net *circuit.Network) *Layout {
 			r.Worth = []int{1, 2, 4, 8, 16, 32, 64}
 		}
 		r.Goal, r.Does, r.Legal = take(len(r.Worth)), take(len(role.Moves)), take(len(role.Moves))
-		random += bits.Len(uint(len(role.Moves))) + engine.MaxWeight + spareRandomBits
+		random += bits.Len(uint(len(role.Moves))) + spareRandomBits
 	}
 	l.State, l.Work, l.Random = take(len(net.Facts)), take(len(net.Facts)), take(random)
 	return l

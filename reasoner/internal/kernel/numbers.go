@@ -88,10 +88,9 @@ type counter struct {
 	most    int
 }
 
-// count adds 2^weight where the bit is set.
-func (c *counter) count(b lanes.Bit, weight int) {
-	c.most += 1 << weight
-	c.push(b, weight)
+func (c *counter) count(b lanes.Bit) {
+	c.most++
+	c.push(b, 0)
 }
 
 func (c *counter) push(b lanes.Bit, weight int) {

@@ -20,18 +20,9 @@ type Game struct {
 
 // NewGame analyses a network.
 func NewGame(net *circuit.Network) *Game {
-	g := &Game{Layout: NewLayout(net), Net: net, relevant: make([]bool, len(net.Nodes))}
+	g := &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
 	g.Phases, g.Clock = propnet.Phases(net)
 	g.scored = propnet.Support(net.Nodes, g.goalWires())
-	for todo := append(g.goalWires(), g.stateWires()...); len(todo) > 0; {
-		n := todo[len(todo)-1].Node()
-		if todo = todo[:len(todo)-1]; !g.relevant[n] {
-			g.relevant[n], todo = true, append(todo, net.Nodes[n]...)
-			if 0 < n && n <= len(net.Facts) {
-				todo = append(todo, net.Facts[n-1].Next)
-			}
-		}
-	}
 	return g
 }
 

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"slices"
 
 	"throng/internal/circuit"
@@ -29,8 +30,10 @@ type Choice struct {
 	Marks lanes.Plane
 }
 
-// Step builds a phase's kernel. A legal move counts 2^weights[role][move] times.
-func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step, error) {
+var errShortSighted = errors.New("the game is too large to look a move ahead in")
+
+// Step builds a phase's kernel, which chooses among all legal moves or the decisive ones.
+func (g *Game) Step(limits propnet.Limits, phase int, decisive bool) (*Step, error) {
 	now, then := g.Phases[phase], g.Phases[(phase+1)%len(g.Phases)]
 	step := &Step{Kernel: lanes.NewKernel(g.Random), Choices: make([]Choice, len(g.Net.Roles)), End: g.End}
 	wires := g.endings(limits, phase)
@@ -51,6 +54,9 @@ func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step,
 	}
 	graph := propnet.Extract(limits, g.Net, now, wires)
 	graph.Outputs = slices.Replace(graph.Outputs, 0, endings, graph.Or(graph.Outputs[:endings]...))
+	if decisive && !graph.Decisive(g.Net, now, byRole(graph.Outputs[1:], step.Choices)) {
+		return nil, errShortSighted
+	}
 	if graph = graph.Optimise(); graph.Err() != nil {
 		return nil, graph.Err()
 	}
@@ -66,16 +72,10 @@ func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step,
 		}
 		return signals[node].in(choosers)
 	})
-	outputs := graph.Outputs[1:]
-	for i, choice := range step.Choices {
-		legal := outputs[:len(choice.Moves)]
-		outputs = outputs[len(legal):]
-		choosers[i] = &chooser{
-			arithmetic: k, Grid: choice.Grid,
-			legal:  func(move int) lanes.Bit { return l.bit(legal[move]) },
-			weight: func(move int) int { return weightOf(weights, i, choice.Moves[move]) },
-		}
+	for i, legal := range byRole(graph.Outputs[1:], step.Choices) {
+		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, legal: func(move int) lanes.Bit { return l.bit(legal[move]) }}
 	}
+	outputs := graph.Outputs[len(graph.Outputs)-len(updated):]
 	moving := g.decide(step, choosers, func() lanes.Bit { return l.bit(graph.Outputs[0]) })
 	idle := k.SupposeFalse(moving)
 	for i, fact := range updated {
@@ -89,11 +89,12 @@ func (g *Game) Step(limits propnet.Limits, phase int, weights [][]uint8) (*Step,
 	return step, nil
 }
 
-func weightOf(weights [][]uint8, role int, move engine.Move) int {
-	if role < len(weights) && int(move) < len(weights[role]) {
-		return int(min(weights[role][move], engine.MaxWeight))
+// byRole splits the leading wires, which are one for each move of the choices.
+func byRole(wires []circuit.Wire, choices []Choice) (split [][]circuit.Wire) {
+	for _, choice := range choices {
+		split, wires = append(split, wires[:len(choice.Moves)]), wires[len(choice.Moves):]
 	}
-	return 0
+	return split
 }
 
 // decide ends the games that are over and chooses the moves of the rest, whose lanes it returns.

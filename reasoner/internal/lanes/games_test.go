@@ -26,7 +26,7 @@ func TestEmulatedAVX512MatchesTheInterpreterOnGames(t *testing.T) {
 			limits := propnet.Limits{Context: t.Context(), Memory: 2 << 30}
 			g := kernelsOf(t, limits, name)
 			for phase := range g.Phases {
-				step := must(g.Step(limits, phase, nil))(t)
+				step := must(g.Step(limits, phase, false))(t)
 				t.Log("instructions in a step:", compare(t, step.Kernel, step.End))
 			}
 			compare(t, must(g.Inspect(limits))(t), g.End)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
@@ -25,6 +26,7 @@ type Engine struct {
 	programs
 	inspect, apply, scoreState, scoreWork, restart program
 	uniform                                        *policy
+	decisive                                       atomic.Pointer[policy]
 }
 
 // New compiles a network for a usable back end.
@@ -38,7 +40,7 @@ func New(limits propnet.Limits, net *circuit.Network, backend *lanes.Backend) (*
 			return k, g.End, err
 		}}
 	}
-	all, err := e.compile(limits, append(e.stepJobs(limits, e.uniform, nil),
+	all, err := e.compile(limits, append(e.stepJobs(limits, e.uniform, false),
 		plain("inspect", func() (*lanes.Kernel, error) { return g.Inspect(limits) }),
 		plain("apply", func() (*lanes.Kernel, error) { return g.Apply(limits) }),
 		plain("score", func() (*lanes.Kernel, error) { return g.Score(limits, g.State) }),
@@ -57,6 +59,13 @@ func New(limits propnet.Limits, net *circuit.Network, backend *lanes.Backend) (*
 		e.report.CodeBytes += p.CodeBytes
 	}
 	return e, nil
+}
+
+func (e *Engine) Close() {
+	e.programs.Close()
+	if p := e.decisive.Swap(nil); p != nil {
+		p.Close()
+	}
 }
 
 func (e *Engine) emptyState() engine.State {

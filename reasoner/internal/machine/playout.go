@@ -49,8 +49,8 @@ type course struct {
 
 func (b *batch) Playout(run engine.Run) engine.Tally {
 	c := course{policy: b.uniform, repeat: max(run.Repeat, 1), lines: run.Lines}
-	if run.Policy != nil {
-		c.policy = run.Policy.(*policy)
+	if p := b.decisive.Load(); run.Decisive && p != nil {
+		c.policy = p
 	}
 	if run.Lines {
 		c.repeat = 1
@@ -120,11 +120,18 @@ func (b *batch) play(c course) engine.Tally {
 	for w, word := range b.plane(b.game.Unfinished) {
 		b.noteFault(engine.NoLegalMove, w, word)
 	}
+	b.tally.Effort = b.tally.Capacity / int64(b.Lanes()) * int64(c.stepCost+stepOverhead)
+	if b.backend == lanes.Portable {
+		b.tally.Effort *= interpreterOverhead
+	}
 	return b.tally
 }
 
 // What the Go code round a step and round a harvest costs, in instructions of a kernel.
 const stepOverhead, harvestOverhead = 100, 400
+
+// interpreterOverhead is what the portable back end spends on one of those.
+const interpreterOverhead = 24
 
 // begin resets the bookkeeping and returns the phase to start in.
 func (b *batch) begin(c course) (phase int) {

@@ -11,7 +11,6 @@ package prover
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"throng/internal/circuit"
@@ -122,21 +121,7 @@ func (e *Engine) Move(role int, move term.Term) (engine.Move, bool) {
 	return e.registry.number(role, t), true
 }
 
-// policy holds each role's weights by move.
-type policy [][]uint8
-
-func (policy) Close() {}
-
-func (e *Engine) Policy(weights [][]uint8) (engine.Policy, error) {
-	p := make(policy, len(e.program.Roles))
-	for role := range min(len(p), len(weights)) {
-		p[role] = slices.Clone(weights[role])
-		if len(p[role]) > 0 && slices.Max(p[role]) > engine.MaxWeight {
-			return nil, fmt.Errorf("a move's weight is above %d", engine.MaxWeight)
-		}
-	}
-	return p, nil
-}
+func (e *Engine) PrepareDecisive(context.Context) bool { return false }
 
 // pack reorders facts.
 func pack(facts []id, into engine.State) engine.State {

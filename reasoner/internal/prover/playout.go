@@ -45,14 +45,13 @@ func (b *batch) repeat(run engine.Run, again func() bool) engine.Tally {
 // playOnce plays from the lane's state to the end, and comes back to it.
 func (b *batch) playOnce(run engine.Run) {
 	var faults engine.Fault
-	weights, _ := run.Policy.(policy)
 	steps := 0
 	for ; b.spend(b.askNext) && !b.terminal(); steps++ {
 		if steps == engine.MaxSteps {
 			faults = engine.CutOff
 			break
 		}
-		if !b.chooseJoint(weights) {
+		if !b.chooseJoint() {
 			faults = engine.NoLegalMove
 			break
 		}
@@ -80,31 +79,13 @@ func (b *batch) playOnce(run engine.Run) {
 }
 
 // chooseJoint reports false if a role has no move.
-func (b *batch) chooseJoint(weights policy) bool {
+func (b *batch) chooseJoint() bool {
 	for role := range b.joint {
 		b.choices = b.legal(role, b.choices[:0])
-		switch {
-		case len(b.choices) == 0:
+		if len(b.choices) == 0 {
 			return false
-		case weights == nil:
-			b.joint[role] = b.choices[b.random.IntN(len(b.choices))]
-		default:
-			b.joint[role] = b.chooseWeighted(role, weights[role])
 		}
+		b.joint[role] = b.choices[b.random.IntN(len(b.choices))]
 	}
 	return true
-}
-
-func (b *batch) chooseWeighted(role int, weights []uint8) (chosen id) {
-	total := 0
-	for _, move := range b.choices {
-		count := 1
-		if number := int(b.number(role, move)); number < len(weights) {
-			count <<= weights[number]
-		}
-		if total += count; b.random.IntN(total) < count {
-			chosen = move
-		}
-	}
-	return chosen
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -190,25 +189,6 @@ func TestPlayoutsLeaveNothingBehind(t *testing.T) {
 	}
 	if !slices.Equal(b.State(0, nil), e.Initial()) {
 		t.Error("the lane has lost its state")
-	}
-}
-
-func TestPolicyWeighsMoves(t *testing.T) {
-	e, b := load(t, `(role r) (legal r a) (legal r b) (legal r c) (<= (next (did ?m)) (does r ?m))
-		(<= terminal (true (did ?m))) (<= (goal r 100) (true (did b)))`)
-	favoured, _ := e.Move(0, "b")
-	weights := make([]uint8, favoured+1)
-	weights[favoured] = 3
-	policy, err := e.Policy([][]uint8{weights})
-	if err != nil {
-		t.Fatal(err)
-	}
-	b.Playout(engine.Run{Repeat: 10000, Policy: policy})
-	if mean := float64(b.Score(0, 0)) / 10000; math.Abs(mean-80) > 2 {
-		t.Errorf("a move that counts 8 of 10 is played %.1f%% of the time", mean)
-	}
-	if _, err := e.Policy([][]uint8{{engine.MaxWeight + 1}}); err == nil {
-		t.Error("too great a weight is accepted")
 	}
 }
 
