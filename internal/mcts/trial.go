@@ -15,11 +15,8 @@ const (
 	mostTrials       = 32
 	leastTrialLeaves = 1000
 	mostTrialLeaves  = 30_000
-	// It ends once the guided side is this many games ahead, or twice as many behind.
-	decisiveLead = 4
-	// passMark is the score that the guided side needs. It is below a half because
-	// in a match the net goes on learning, and in the trial it does not.
-	passMark = 0.4
+	// It ends once either side is decisiveLead games ahead. The guide needs passingLead.
+	decisiveLead, passingLead = 6, 2
 	// usualPace is about how many leaves a guided search sees in the time of one that is played out.
 	usualPace = 2
 )
@@ -33,17 +30,9 @@ type Trial struct {
 }
 
 // Passed reports whether the guide is worth taking.
-func (t Trial) Passed() bool {
-	games := t.Wins + t.Losses + t.Draws
-	if games < decisiveLead {
-		return games >= 2 && t.Wins == games
-	}
-	return float64(t.Wins)+float64(t.Draws)/2 >= passMark*float64(games)
-}
+func (t Trial) Passed() bool { return t.Wins-t.Losses >= passingLead }
 
-func (t Trial) decided() bool {
-	return t.Wins-t.Losses >= decisiveLead || t.Losses-t.Wins >= 2*decisiveLead
-}
+func (t Trial) decided() bool { return max(t.Wins-t.Losses, t.Losses-t.Wins) >= decisiveLead }
 
 // Try plays a search that a net guides against one by playouts, from the root, in
 // games of about this length. The effort fits the context's deadline or, if leaves is
