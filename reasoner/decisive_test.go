@@ -57,8 +57,10 @@ func TestDecisivePlayoutsTakeEveryWin(t *testing.T) {
 	}
 }
 
-func TestDecisivePlayoutsAreDeclinedWhereTheyAreDear(t *testing.T) {
-	if engine.Of(compile(t, must(games.Load(t.Context(), "reversi"))(t), "portable")).PrepareDecisive(t.Context()) {
-		t.Error("reversi has decisive playouts")
+func TestDecisivePlayoutsAreDeclinedWhereDearOrSimultaneous(t *testing.T) {
+	for _, game := range []string{"reversi", "lightcycles"} {
+		if engine.Of(compile(t, must(games.Load(t.Context(), game))(t), "portable")).PrepareDecisive(t.Context()) {
+			t.Errorf("%s has decisive playouts", game)
+		}
 	}
 }

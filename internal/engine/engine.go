@@ -40,8 +40,8 @@ type Engine interface {
 	// and moves have the network's numbers. Without one, states vary in length
 	// and new move numbers may appear at any time.
 	Network() *circuit.Network
-	// PrepareDecisive makes Run.Decisive take effect, and reports false where that
-	// would slow playouts too much. It may take as long as compiling did.
+	// PrepareDecisive makes Run.Decisive take effect, and may take as long as compiling did.
+	// It reports false where playouts would slow too much, or turns follow no fixed order.
 	PrepareDecisive(context.Context) bool
 
 	NewBatch(seed uint64) Batch

@@ -40,7 +40,7 @@ func (t *Tree) tighten(n *node) {
 			best = e
 		}
 	}
-	if n.partial {
+	if n.thinned && t.assumed.Load() {
 		ceiling = t.top[mover]
 	}
 	floor := best.floor

@@ -102,6 +102,9 @@ func (w *worker) read(d *descent, lane int) {
 			choosers++
 		}
 	}
+	if w.relevance.Contested(w.legal, w.counts) {
+		w.assumed.Store(true)
+	}
 	switch {
 	case w.batch.Err() != nil:
 	case slices.Contains(w.counts, 0):
@@ -156,7 +159,7 @@ func (w *worker) buildTurn(state engine.State, mover int) ref {
 	moves := w.relevance.Thin(mover, w.legal[mover:][:w.counts[mover]], w.firsts) // each role before has one move
 	r := w.newNode(&w.cursor, mover, len(moves), state)
 	n := w.node(r)
-	n.next, n.partial = unfinished, w.relevance.Assumed && len(moves) < w.counts[mover]
+	n.next, n.thinned = unfinished, len(moves) < w.counts[mover]
 	for role, move := range w.firsts {
 		n.seats()[role].only = int32(move)
 	}

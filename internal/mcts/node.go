@@ -23,13 +23,12 @@ type node struct {
 	width      uint32 // the number of edges or arms
 
 	// The rest is guarded by the lock.
-	tried  uint32 // edges[:tried] have been given playouts
-	visits uint32
-	links  ref    // of a mixed node: its joint moves so far
-	proven uint32 // of a mixed node: how many of those lead to a proof
-	guess  guess  // the best of its edges'
-	// partial says that moves were left out which are only assumed to be no better.
-	partial bool
+	tried   uint32 // edges[:tried] have been given playouts
+	visits  uint32
+	links   ref    // of a mixed node: its joint moves so far
+	proven  uint32 // of a mixed node: how many of those lead to a proof
+	guess   guess  // the best of its edges'
+	thinned bool   // some legal moves were left out
 }
 
 const (

@@ -60,3 +60,26 @@ func TestWhatCannotMatterIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+// Disarming changes nothing that the goals read, yet it takes from b the wait that wins.
+func TestAMoveLeftOutDoesNotMakeAFalseProof(t *testing.T) {
+	tree := New(compile(t, `(role a) (role b) (init armed) (way left) (way right)
+		(<= (legal a (go ?w)) (way ?w) (not (true gone)))
+		(<= (legal a (disarm ?w)) (way ?w) (true armed) (not (true gone)))
+		(<= (legal a fire) (true gone))
+		(<= (legal b step) (true gone))
+		(<= (legal b wait) (true gone) (true armed))
+		(<= (legal b rest) (not (true gone)))
+		(<= disarming (does a (disarm ?w))) (<= (next armed) (true armed) (not disarming))
+		(<= (next gone) (does a (go ?w))) (<= (next gone) (true gone))
+		(<= (next fired) (does a fire)) (<= (next fired) (true fired))
+		(<= (next hit) (does b step)) (<= (next hit) (true hit))
+		(<= terminal (true fired))
+		(<= (goal a 100) (true hit)) (<= (goal a 0) (not (true hit)))
+		(<= (goal b 0) (true hit)) (<= (goal b 100) (not (true hit)))`, ""), Options{Threads: 1})
+	search(t, tree, 1000)
+	checkBounds(t, tree)
+	if !tree.node(tree.root).thinned {
+		t.Error("no move was left out")
+	}
+}

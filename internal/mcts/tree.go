@@ -72,7 +72,9 @@ type Tree struct {
 	total  atomic.Int32
 	faults atomic.Uint32
 	broken atomic.Pointer[Panic]
-	halt   atomic.Bool
+	// assumed says that the moves left out are not known to be no better.
+	assumed atomic.Bool
+	halt    atomic.Bool
 
 	leaves, playouts atomic.Int64
 	spent            time.Duration // on this root, before the running Search
@@ -183,6 +185,9 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 func (t *Tree) prepare() {
 	if t.relevance == nil {
 		t.relevance = relevance.Of(t.engine)
+	}
+	if t.relevance.Assumed {
+		t.assumed.Store(true)
 	}
 	for i := range t.options.Threads {
 		t.workers = append(t.workers, newWorker(t, uint64(i)))

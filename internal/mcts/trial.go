@@ -51,7 +51,8 @@ func (t *Tree) Try(ctx context.Context, net *neural.Net, length, leaves int) (tr
 		trial.Leaves, trial.Pace = int(rates[0]*time.Until(deadline).Seconds()/moves), rates[1]/rates[0]
 	}
 	trial.Leaves = min(max(trial.Leaves, leastTrialLeaves), mostTrialLeaves)
-	return trial, t.playTrials(ctx, net, length, &trial)
+	err = t.playTrials(ctx, net, length, &trial)
+	return trial, err
 }
 
 func (t *Tree) trialThreads() int { return min(t.options.Threads, decisiveLead) }

@@ -38,7 +38,8 @@ type Trainer struct {
 	mu sync.Mutex
 	// latest has the work of all threads, and net is its recent average, which is less noisy.
 	latest, net *Net
-	merges      int
+	// merges counts those that the average spans, and revision all of them.
+	merges, revision int
 }
 
 // NewTrainer returns nil unless the game is compiled, has two roles and is not too large.
@@ -59,6 +60,9 @@ func NewTrainer(e engine.Engine, threads int, seed uint64) *Trainer {
 
 // Net returns what has been learnt. Train changes it in place.
 func (t *Trainer) Net() *Net { return t.net }
+
+// Revision rises whenever the net changes.
+func (t *Trainer) Revision() int { return t.revision }
 
 // Progress counts the steps and the finished games of self-play so far.
 func (t *Trainer) Progress() (steps, games int) {
@@ -106,6 +110,7 @@ func (t *Trainer) merge(own, taken *Net) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.merges++
+	t.revision++
 	weight := float32(1 / math.Sqrt(float64(len(t.players))))
 	// This average spans about the last tenth of the merges, however many they are.
 	recency := 9 / float32(8+t.merges)

@@ -124,6 +124,27 @@ func neverRunOut(e engine.Engine, idle [][]bool) bool {
 	return true
 }
 
+// Contested reports whether a position shows that it is only assumed that wasted steps
+// do not matter: two roles have moves that count, so one may need an idle move to wait.
+// The roles' legal moves follow one another, and counts says how many each has.
+func (a *Analysis) Contested(legal []engine.Move, counts []int) bool {
+	if !a.still {
+		return false
+	}
+	active := 0
+	for role, count := range counts {
+		if a.active(role, legal[:count]) {
+			active++
+		}
+		legal = legal[count:]
+	}
+	return active > 1
+}
+
+func (a *Analysis) active(role int, legal []engine.Move) bool {
+	return slices.ContainsFunc(legal, func(m engine.Move) bool { return !a.idle[role][m] })
+}
+
 // Thin removes the mover's needless moves in place: all idle ones but the first, and
 // that too if it only wastes a step. The other roles play their moves of joint.
 func (a *Analysis) Thin(mover int, legal, joint []engine.Move) []engine.Move {
@@ -131,7 +152,7 @@ func (a *Analysis) Thin(mover int, legal, joint []engine.Move) []engine.Move {
 		return legal
 	}
 	idle := a.idle[mover]
-	needless := a.still && slices.ContainsFunc(legal, func(m engine.Move) bool { return !idle[m] })
+	needless := a.still && a.active(mover, legal)
 	for role, move := range joint {
 		needless = needless && (role == mover || a.idle[role][move])
 	}

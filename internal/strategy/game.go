@@ -17,25 +17,32 @@ import (
 // is ready and faults in the rules are seen.
 const glance = 1000
 
+// mostAttempts bounds the turns spent on a preparation that runs out of time.
+const mostAttempts = 3
+
 // gameThinker plays a game of several roles: from a table if it can solve the
 // rest of the game, and otherwise by tree search.
 type gameThinker struct {
 	Options
-	engine    engine.Engine
-	state     engine.State
-	sharpened bool
-	studied   bool
-	trainer   *neural.Trainer // of the tree's guide, if it has one
-	tree      *mcts.Tree
-	solver    *solver.Solver
-	solved    atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
+	engine engine.Engine
+	state  engine.State
+	// These count the attempts left at decisive playouts and at a value function.
+	sharpenings, studies int
+	// The trainer's net guides the tree. The other's awaits a longer trial.
+	trainer, untried *neural.Trainer
+	tree             *mcts.Tree
+	solver           *solver.Solver
+	solved           atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
 }
 
 func newGameThinker(e engine.Engine, state engine.State, o Options) *gameThinker {
 	t := &gameThinker{
-		Options: o, engine: e, studied: !o.Study,
+		Options: o, engine: e, sharpenings: mostAttempts,
 		tree:   mcts.New(e, mcts.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}),
 		solver: solver.New(e, solver.Options{Threads: o.Threads, Memory: o.Memory / 2}),
+	}
+	if o.Study {
+		t.studies = mostAttempts
 	}
 	t.Advance(state, nil)
 	return t
@@ -61,10 +68,7 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 		if err := t.tree.Search(brief, glance); err != nil {
 			return err
 		}
-		if !t.sharpened {
-			t.sharpened = true
-			t.engine.PrepareDecisive(brief)
-		}
+		t.sharpen(brief)
 		spare, cancel := Share(ctx, t.solverParts())
 		defer cancel()
 		t.Solution = t.solver.Try(spare, t.state, t.Nodes)
@@ -73,10 +77,17 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 	if t.solved.Load() != nil {
 		return nil
 	}
-	if err := t.learn(ctx, pondering); err != nil {
+	if err := t.learn(ctx, pondering); err != nil || pondering && ctx.Err() != nil {
 		return err
 	}
 	return t.tree.Search(ctx, t.Nodes)
+}
+
+func (t *gameThinker) sharpen(ctx context.Context) {
+	if t.sharpenings > 0 && (t.engine.PrepareDecisive(ctx) || ctx.Err() == nil) {
+		t.sharpenings = 0
+	}
+	t.sharpenings--
 }
 
 // solverParts gives the solver less where the tree is good at ends of games, or has done its work.
@@ -90,16 +101,20 @@ func (t *gameThinker) solverParts() time.Duration {
 // learn takes its part of the time, unless the position is already settled.
 func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 	switch {
-	case t.Solution != nil:
+	case t.Solution != nil || t.tree.Proven():
 		return nil
-	case !t.studied && !pondering:
+	case t.studies > 0 && !pondering:
 		return t.study(ctx)
-	case t.trainer == nil || t.tree.Proven():
+	case t.trainer == nil:
 		return nil
 	case pondering:
+		// Whoever watches the match has something to see meanwhile.
+		if err := t.tree.Search(ctx, glance); err != nil {
+			return err
+		}
 		return t.revise(ctx, 1)
 	}
-	return t.revise(ctx, 0.45)
+	return t.revise(ctx, turnRevising)
 }
 
 // consult looks the position up in the solution.

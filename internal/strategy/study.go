@@ -4,59 +4,89 @@ import (
 	"context"
 	"errors"
 	"math"
+	"time"
 
 	"github.com/sirupsen/logrus"
 
+	"throng/internal/mcts"
 	"throng/internal/neural"
 )
 
 const (
 	// leastStudied is the node budget below which a trial would cost more than the match.
 	leastStudied = 5000
-	// mostRevised is the steps of self-play from one position after which searching gains more.
+	// leastTried is the games of a trial below which it is held again.
+	leastTried = 3
+	// mostReserved bounds the fifth of its time that a study leaves for searching.
+	mostReserved = time.Second
+	// mostRevised is the steps of self-play in one spell after which searching gains more.
 	mostRevised = 10_000_000
+
+	// Each of these is a part of the time that is left when it begins.
+	firstTraining, trying, turnRevising = 0.6, 0.75, 0.45
+	// Under a node budget, these are the steps of self-play for each node.
+	firstSteps, revisingSteps = 20, 0.25
 )
 
-// study learns a value function, and guides the tree by it if it passes a trial. It
-// runs once for each engine: in the start clock, or else in the first turn after compiling.
+// study learns a value function, and guides the tree by it if it passes a trial. That
+// happens in the start clock, unless compiling or the game leaves it too little time.
 func (t *gameThinker) study(ctx context.Context) error {
-	t.studied = true
-	if 0 < t.Nodes && t.Nodes < leastStudied {
+	left := t.studies - 1
+	if t.studies = 0; 0 < t.Nodes && t.Nodes < leastStudied {
 		return nil
 	}
-	trainer := neural.NewTrainer(t.engine, t.Threads, t.Seed)
+	trainer := t.untried
+	if t.untried = nil; trainer == nil {
+		trainer = neural.NewTrainer(t.engine, t.Threads, t.Seed)
+	}
 	if trainer == nil {
 		return nil
 	}
-	if err := t.train(ctx, trainer, 0.6, t.steps(20, math.MaxInt)); err != nil {
+	if deadline, timed := ctx.Deadline(); timed {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, mostReserved)))
+		defer cancel()
+	}
+	trial, err := t.trainAndTry(ctx, trainer)
+	switch {
+	case err != nil:
 		return t.giveUp(err)
+	case trial.Passed():
+		t.trainer = trainer
+		t.tree.Guide(trainer.Net())
+		return t.revise(ctx, 1)
+	case trial.Wins+trial.Losses+trial.Draws < leastTried && left > 0:
+		t.untried, t.studies = trainer, left
 	}
-	steps, games := trainer.Progress()
-	if games == 0 {
-		return nil
-	}
+	return nil
+}
 
-	trying, cancel := portion(ctx, 0.75)
+func (t *gameThinker) trainAndTry(ctx context.Context, trainer *neural.Trainer) (trial mcts.Trial, err error) {
+	err = t.train(ctx, trainer, firstTraining, t.steps(firstSteps, math.MaxInt))
+	steps, games := trainer.Progress()
+	if err != nil || games == 0 {
+		return trial, err
+	}
+	ctx, cancel := portion(ctx, trying)
 	defer cancel()
-	trial, err := t.tree.Try(trying, trainer.Net(), steps/games, t.Nodes)
+	trial, err = t.tree.Try(ctx, trainer.Net(), steps/games, t.Nodes)
 	t.Log.WithFields(logrus.Fields{
 		"games": games, "wins": trial.Wins, "losses": trial.Losses, "draws": trial.Draws,
 		"leaves": trial.Leaves, "adopted": trial.Passed(),
 	}).Debug("tried a learnt value function against playouts")
-	if err != nil || !trial.Passed() {
-		return err
-	}
-	t.trainer = trainer
-	return t.revise(ctx, 0.9)
+	return trial, err
 }
 
 // revise spends a part of the time on learning the game from this position on.
 // That is much less to know than the whole, so a small net can know it better.
 func (t *gameThinker) revise(ctx context.Context, part float64) error {
-	if err := t.train(ctx, t.trainer, part, t.steps(0.25, mostRevised)); err != nil {
+	before := t.trainer.Revision()
+	if err := t.train(ctx, t.trainer, part, t.steps(revisingSteps, mostRevised)); err != nil {
 		return t.giveUp(err)
 	}
-	t.tree.Guide(t.trainer.Net())
+	if t.trainer.Revision() != before {
+		t.tree.Guide(t.trainer.Net())
+	}
 	return nil
 }
 

@@ -3,6 +3,7 @@ package machine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"throng/reasoner/internal/kernel"
 	"throng/reasoner/internal/lanes"
@@ -33,6 +34,9 @@ func (p *policy) setSteps(steps programs) {
 func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 	if e.decisive.Load() != nil {
 		return true
+	}
+	if !slices.ContainsFunc(e.game.Phases, func(p *propnet.Phase) bool { return p.Mover(e.game.Net) >= 0 }) {
+		return false
 	}
 	p, limits := newPolicy(len(e.game.Phases)), propnet.Limits{Context: ctx, Memory: e.memory}
 	steps, err := e.compile(limits, e.stepJobs(limits, p, true))

@@ -24,14 +24,25 @@ type foresight struct {
 	buffer []Wire
 }
 
-// Decisive narrows the legal moves to those that end the game with the mover's highest
+// Mover returns the one role that may have a choice in the phase, or -1.
+func (p *Phase) Mover(net *circuit.Network) int {
+	chooses := func(r circuit.Role) bool {
+		return slices.ContainsFunc(r.Moves, func(m circuit.Move) bool { return p.Simplify(m.Does) == m.Does })
+	}
+	mover := slices.IndexFunc(net.Roles, chooses)
+	if slices.ContainsFunc(net.Roles[mover+1:], chooses) {
+		return -1
+	}
+	return mover
+}
+
+// Decisive narrows the Mover's legal moves to those that end the game with its highest
 // goal, where there are any. The graph is an extract of the phase, and legal has each
-// role's wires for the moves that the phase allows. It changes nothing unless just one
-// role has a choice, and reports false if it would be too much work.
+// role's wires for the moves that the phase allows. It reports false if that would
+// be too much work.
 func (g *Graph) Decisive(net *circuit.Network, phase *Phase, legal [][]Wire) bool {
-	chooses := func(moves []Wire) bool { return len(moves) > 1 }
-	mover := slices.IndexFunc(legal, chooses)
-	if mover < 0 || slices.ContainsFunc(legal[mover+1:], chooses) || len(net.Roles[mover].Goals) < 2 {
+	mover := phase.Mover(net)
+	if mover < 0 || len(net.Roles[mover].Goals) < 2 {
 		return true
 	}
 	f, wires := newForesight(g, net, phase)

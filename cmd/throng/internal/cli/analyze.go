@@ -147,6 +147,7 @@ func openRecordAt(ctx context.Context, path, sheet string, step int, o *opening)
 
 // searchPosition returns each role's view. Being interrupted ends the search early, and is no error.
 func searchPosition(ctx context.Context, e engine.Engine, root engine.State, o mcts.Options, duration time.Duration, nodes int) ([]insight.Snapshot, error) {
+	e.PrepareDecisive(ctx)
 	ctx, cancel := context.WithTimeout(ctx, duration)
 	defer cancel()
 	var best puzzle.Line

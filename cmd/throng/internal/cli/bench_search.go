@@ -79,6 +79,7 @@ func (a *app) measureSearch(ctx context.Context, name string, options bench.Opti
 	}
 	defer game.Close()
 	defer a.showTimer("searching %s on %s", name, game.Backend())()
+	engine.Of(game).PrepareDecisive(ctx)
 	tree := mcts.New(engine.Of(game), mcts.Options{Threads: options.Threads, Memory: memorySetting.get(a), Seed: options.Seed})
 	debug.FreeOSMemory() // or collecting what compiling left would be charged to the search
 
