@@ -4,6 +4,7 @@ package enginetest
 import (
 	"testing"
 
+	"throng/games"
 	"throng/internal/engine"
 	"throng/reasoner"
 )
@@ -24,6 +25,21 @@ func Compile(t testing.TB, sheet, backend string) engine.Engine {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return compile(t, rules, backend)
+}
+
+// Load is Compile for an embedded game or a file.
+func Load(t testing.TB, game, backend string) engine.Engine {
+	t.Helper()
+	rules, err := games.Load(t.Context(), game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return compile(t, rules, backend)
+}
+
+func compile(t testing.TB, rules *reasoner.Rules, backend string) engine.Engine {
+	t.Helper()
 	game, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
 	if err != nil {
 		t.Fatal(err)

@@ -116,7 +116,7 @@ func (w *worker) noteSurprise(n *node, e *edge, child *node) {
 	w.lock(n)
 	off := e.guess.share() - child.guess.seenBy(child.mover, n.mover).share()
 	w.unlock(n)
-	w.surprise += (max(off, -off) - w.surprise) / surpriseSpan
+	w.surprise += (max(off, -off, 1.0/certain) - w.surprise) / surpriseSpan
 }
 
 // updateGuess gives an edge of a locked node a new guess, and the node its best.

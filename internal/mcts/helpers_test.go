@@ -5,29 +5,18 @@ import (
 	"strings"
 	"testing"
 
-	"throng/games"
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/term"
-	"throng/reasoner"
 )
 
 // compile takes an embedded game's name, a file, or the rules themselves.
 func compile(t testing.TB, game, backend string) engine.Engine {
 	t.Helper()
-	load := func() (*reasoner.Rules, error) { return games.Load(t.Context(), game) }
 	if strings.Contains(game, "(role") {
-		load = func() (*reasoner.Rules, error) { return reasoner.Parse("test.kif", []byte(game)) }
+		return enginetest.Compile(t, game, backend)
 	}
-	rules, err := load()
-	if err != nil {
-		t.Fatal(err)
-	}
-	compiled, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(compiled.Close)
-	return engine.Of(compiled)
+	return enginetest.Load(t, game, backend)
 }
 
 // after returns the state that some moves lead to, in a game of turns.

@@ -5,25 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"throng/games"
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/serial"
 	"throng/reasoner"
 )
-
-func compile(t *testing.T, game, backend string) engine.Engine {
-	t.Helper()
-	rules, err := games.Load(t.Context(), game)
-	if err != nil {
-		t.Fatal(err)
-	}
-	compiled, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(compiled.Close)
-	return engine.Of(compiled)
-}
 
 func train(t *testing.T, e engine.Engine, threads, steps int) *Trainer {
 	t.Helper()
@@ -62,7 +48,7 @@ func worth(t *testing.T, e engine.Engine, trainer *Trainer, fact reasoner.Term) 
 }
 
 func TestPiecesCountInBreakthrough(t *testing.T) {
-	e := compile(t, "breakthrough", "portable")
+	e := enginetest.Load(t, "breakthrough", "portable")
 	trainer := train(t, e, 2, 600_000)
 	sums := map[reasoner.Term]float32{}
 	for _, f := range e.Network().Facts {
@@ -76,7 +62,7 @@ func TestPiecesCountInBreakthrough(t *testing.T) {
 }
 
 func TestCornersCountInReversi(t *testing.T) {
-	e := compile(t, "reversi", "portable")
+	e := enginetest.Load(t, "reversi", "portable")
 	trainer := train(t, e, 1, 400_000)
 	owning := func(x, y reasoner.Term) float32 {
 		cell := "(cell " + x + " " + y + " "
@@ -90,7 +76,7 @@ func TestCornersCountInReversi(t *testing.T) {
 }
 
 func TestOneThreadLearnsTheSameFromASeed(t *testing.T) {
-	e := compile(t, "tictactoe", "")
+	e := enginetest.Load(t, "tictactoe", "")
 	first, second := train(t, e, 1, 20_000).Net(), train(t, e, 1, 20_000).Net()
 	if !slices.Equal(first.rows, second.rows) || slices.Equal(first.rows, train(t, e, 1, 0).Net().rows) {
 		t.Error("the nets differ, or have learnt nothing")
@@ -102,7 +88,7 @@ func TestOtherKindsOfGameAreDeclined(t *testing.T) {
 		"trio": "", "lightcycles": "", "eightpuzzle": "", "tictactoe": "prover",
 		"../../reasoner/testdata/valid/non_zero_sum.kif": "", "../../reasoner/testdata/valid/terminal_at_start.kif": "",
 	} {
-		e := compile(t, game, backend)
+		e := enginetest.Load(t, game, backend)
 		if trainer := NewTrainer(e, 1, 1); trainer != nil && !errors.Is(trainer.Train(t.Context(), e.Initial(), 5000), ErrUnfit) {
 			t.Errorf("%s got a value function", game)
 		}
@@ -110,7 +96,7 @@ func TestOtherKindsOfGameAreDeclined(t *testing.T) {
 }
 
 func TestAPanicInOneThreadIsReturned(t *testing.T) {
-	e := compile(t, "tictactoe", "")
+	e := enginetest.Load(t, "tictactoe", "")
 	trainer := NewTrainer(e, 2, 1)
 	trainer.players[1].batch = nil
 	if err := trainer.Train(t.Context(), e.Initial(), 1000); !errors.As(err, new(serial.Panic)) {

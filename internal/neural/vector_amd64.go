@@ -15,11 +15,11 @@ func widestVectors() int {
 	return 0
 }
 
-// The vector code reads these.
-var (
-	signs       = [2]float32{1, -1}
-	adamFactors = [6]float32{meanDecay, 1 - meanDecay, leastSquare * leastSquare, squareDecay, 1 - squareDecay, leastSquare}
-)
+//lint:ignore U1000 The vector code reads it.
+var signs = [2]float32{1, -1}
+
+//lint:ignore U1000 The vector code reads it.
+var adamFactors = [6]float32{meanDecay, 1 - meanDecay, leastSquare * leastSquare, squareDecay, 1 - squareDecay, leastSquare}
 
 func shift(to, from *row, rows []row, changes []change) {
 	switch vectorBits {

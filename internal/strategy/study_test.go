@@ -7,25 +7,15 @@ import (
 
 	"github.com/sirupsen/logrus/hooks/test"
 
-	"throng/games"
 	"throng/internal/engine"
+	"throng/internal/enginetest"
 	"throng/internal/insight"
-	"throng/reasoner"
 )
 
 // The portable back end has the same lanes everywhere, so the trials hardly depend on the machine.
 func student(t *testing.T, game string) (engine.Engine, Thinker) {
 	t.Helper()
-	rules, err := games.Load(t.Context(), game)
-	if err != nil {
-		t.Fatal(err)
-	}
-	compiled, err := reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: "portable"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(compiled.Close)
-	e := engine.Of(compiled)
+	e := enginetest.Load(t, game, "portable")
 	log, _ := test.NewNullLogger()
 	return e, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 20_000, Seed: 1, Study: true, Log: log})
 }
