@@ -47,7 +47,33 @@ func (b *bench) at(p lanes.Plane, lane int) bool {
 	return b.memory[int(p)*lanes.Portable.Words+lane/64]>>(lane%64)&1 == 1
 }
 
-// With random bits u, the chooser must pick exactly the legal move at ⌊u × total⌋.
+// rankOf is what below must make of these random bits, lowest first.
+func rankOf(total, random, bits int) int {
+	x := total / 2
+	for i := range bits {
+		if random>>i&1 == 1 {
+			x = -1 - x
+		}
+		x = (total + x) / 2
+	}
+	return x
+}
+
+func TestEveryRankIsWithinOneOutcomeOfItsShare(t *testing.T) {
+	const bits = 13
+	for total := 1; total <= 300; total++ {
+		counts := make([]int, total)
+		for random := range 1 << bits {
+			counts[rankOf(total, random, bits)]++
+		}
+		for rank, count := range counts {
+			if excess := count*total - 1<<bits; max(excess, -excess) >= total {
+				t.Fatalf("rank %d of %d comes up %d times in %d", rank, total, count, 1<<bits)
+			}
+		}
+	}
+}
+
 func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 	for seed := range uint64(60) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
@@ -89,7 +115,7 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 				}
 			}
 			if len(tickets) > 0 && b.at(enabledPlane, lane) {
-				want = tickets[u*len(tickets)>>len(fraction)]
+				want = tickets[rankOf(len(tickets), u, len(fraction))]
 			}
 			for axis, planes := range [][]lanes.Plane{rows, columns} {
 				for i, plane := range planes {

@@ -37,7 +37,12 @@ func (k arithmetic) fullAdder(a, b, c lanes.Bit) (sum, carry lanes.Bit) {
 func (k arithmetic) add(a, b number) number {
 	sum, carry := number{make([]lanes.Bit, width(a.most+b.most)), a.most + b.most}, lanes.False
 	for i := range sum.bits {
-		sum.bits[i], carry = k.fullAdder(a.bit(i), b.bit(i), carry)
+		if a.most == 1<<i {
+			// With this bit set the lower ones are clear, and nothing is carried.
+			sum.bits[i], carry = k.fullAdder(k.Or(a.bit(i), carry), b.bit(i), lanes.False)
+		} else {
+			sum.bits[i], carry = k.fullAdder(a.bit(i), b.bit(i), carry)
+		}
 	}
 	return sum
 }
@@ -66,18 +71,44 @@ func (k arithmetic) reduce(a, b number) (rest number, reached lanes.Bit) {
 // spareRandomBits bounds the bias: each result of below is within 2^-12 of its fair share.
 const spareRandomBits = 12
 
-// below returns ⌊total × u⌋ for a fraction u made of the given bits, lowest first.
+// below returns a random number below total, which must not be 0.
+//
+// It starts halfway, and each random bit maps x to (total + x) / 2 or, mirrored, to
+// (total − 1 − x) / 2. That is ⌊total × u⌋ for a fraction u in Gray code. Unlike a
+// plain product it always adds the same number, so x can stay xored with it from
+// round to round, and a bit of a round takes four gates instead of six.
 func (k arithmetic) below(total number, random func() lanes.Bit) number {
-	product, term := number{}, number{make([]lanes.Bit, len(total.bits)), total.most}
-	for range width(total.most-1) + spareRandomBits {
-		u := random()
-		for i, b := range total.bits {
-			term.bits[i] = k.And(b, u)
-		}
-		sum := k.add(product, term)
-		product = number{sum.bits[1:], sum.most / 2}
+	size := width(total.most - 1)
+	// edges[i] says that bits i and i+1 of total differ.
+	edges, mixed := make([]lanes.Bit, size), make([]lanes.Bit, size)
+	for i := range edges {
+		edges[i] = k.Xor(total.bit(i), total.bit(i+1))
 	}
-	return product
+	// mixed is x xor total, inverted where the round is mirrored.
+	mirrored := random()
+	for i := range mixed {
+		mixed[i] = k.Xor(edges[i], mirrored)
+	}
+	for left := size + spareRandomBits - 1; left >= 0; left-- {
+		next := lanes.False
+		if left > 0 {
+			next = random()
+		}
+		// unlike says that the carry into a bit differs from that bit of total.
+		unlike, above := total.bit(0), k.Xor(total.bit(size), mirrored)
+		for i := range mixed {
+			flipped, higher := k.And(mixed[i], unlike), above
+			if i+1 < size {
+				higher = mixed[i+1]
+			}
+			mixed[i], unlike = k.Xor(k.Xor(higher, next), flipped), k.Xor(flipped, edges[i])
+		}
+		mirrored = next
+	}
+	for i := range mixed {
+		mixed[i] = k.Xor(mixed[i], total.bit(i))
+	}
+	return number{mixed, total.most - 1}
 }
 
 // counter adds up bits as they come, with one full adder for each.

@@ -81,10 +81,14 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 				result = in(1) ^ in(2)
 			case x86asm.VPADDQ:
 				result = in(1) + in(2)
-			case x86asm.VPSLLQ:
-				result = in(1) << immediate
-			case x86asm.VPSRLQ:
-				result = in(1) >> immediate
+			case x86asm.VPSHUFB:
+				for shift := 0; shift < 64; shift += 8 {
+					from := in(2) >> shift & 0xff
+					if from/8 != uint64(w%2) {
+						t.Fatalf("%v takes byte %d into word %d", inst, from, w)
+					}
+					result |= in(1) >> (from % 8 * 8) & 0xff << shift
+				}
 			case x86asm.VPROLQ:
 				result = bits.RotateLeft64(in(1), int(immediate))
 			case x86asm.VPTERNLOGQ:
@@ -122,8 +126,8 @@ orr v17.16b, v19.16b, v18.16b
 eor v1.16b, v3.16b, v2.16b
 bic v1.16b, v3.16b, v2.16b
 add v1.2d, v3.2d, v2.2d
-shl v1.2d, v0.2d, #23
-sri v1.2d, v0.2d, #41
+shl v1.2d, v0.2d, #24
+sri v1.2d, v0.2d, #40
 ret`
 	var lines []string
 	for ; len(code) > 0; code = code[4:] {

@@ -13,10 +13,12 @@ import (
 // Plane numbers a vector in memory.
 type Plane int32
 
-// Memory starts with two constant planes.
+// Memory starts with constant planes.
 const (
 	Zeros Plane = iota
 	Ones
+	// rotatedBytes says where each byte of a rotated word comes from.
+	rotatedBytes
 	// FirstPlane is the first that kernels may use as they like.
 	FirstPlane
 )

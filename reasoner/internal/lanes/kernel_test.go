@@ -21,11 +21,9 @@ func newExample(seed uint64, words int) example {
 	planes, spacing := 3+random.IntN(90), Plane([]int{1, 1, 37, 150}[seed%4])
 	firstRandom := FirstPlane + Plane(planes)*spacing
 	e := example{kernel: NewKernel(firstRandom), end: firstRandom + MinRandom + 4}
-	e.start = make([]uint64, int(e.end)*words)
-	for i := int(Ones) * words; i < len(e.start); i++ {
-		if e.start[i] = ^uint64(0); i >= int(FirstPlane)*words {
-			e.start[i] = random.Uint64()
-		}
+	e.start = (&Backend{Words: words}).NewMemory(int(e.end))
+	for i := int(FirstPlane) * words; i < len(e.start); i++ {
+		e.start[i] = random.Uint64()
 	}
 	e.want = slices.Clone(e.start)
 	plane := func(memory []uint64, p Plane) []uint64 { return memory[int(p)*words:][:words] }
@@ -36,7 +34,7 @@ func newExample(seed uint64, words int) example {
 	for i, n := 0, max(count, MinRandom); count > 0 && i < n; i++ {
 		at := func(lag int) []uint64 { return plane(e.want, firstRandom+Plane((i+n-lag)%n)) }
 		for w := range words {
-			at(0)[w] = bits.RotateLeft64(at(0)[w]+at(4)[w], 23) ^ at(7)[w]
+			at(0)[w] = bits.RotateLeft64(at(0)[w]+at(2)[w], 24) ^ at(7)[w]
 		}
 		if i < count {
 			made, values = append(made, k.Random()), append(values, at(0))
@@ -170,7 +168,7 @@ func TestRandomBitsAreUniformWithinALane(t *testing.T) {
 	}
 	var history [64 * portableWords]uint64
 	// The masks pick bits in a row, and the bits that the recurrence links.
-	masks := []uint64{1<<window - 1, 1 | 1<<4 | 1<<7 | 1<<11 | 1<<8 | 1<<14 | 1<<22 | 1<<15 | 1<<18 | 1<<3 | 1<<12 | 1<<21}
+	masks := []uint64{1<<window - 1, 1 | 1<<2 | 1<<7 | 1<<11 | 1<<4 | 1<<14 | 1<<22 | 1<<9 | 1<<13 | 1<<18 | 1<<8 | 1<<28}
 	counts := []map[uint64]float64{{}, {}}
 	for run := range 3 * runs {
 		p.Run(memory)

@@ -3,6 +3,7 @@ package lanes
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
@@ -96,6 +97,7 @@ func (b *Backend) NewMemory(planes int) []uint64 {
 	words = words[skip:][:planes*b.Words]
 	for i := range b.Words {
 		words[int(Ones)*b.Words+i] = ^uint64(0)
+		words[int(rotatedBytes)*b.Words+i] = bits.RotateLeft64(0x0706050403020100+0x0808080808080808*uint64(i%2), rotation)
 	}
 	return words
 }

@@ -12,7 +12,7 @@ const (
 	opStore                // plane b = a
 	opLoad                 // dst = b
 	opAdd                  // dst = a + b, in each 64-bit word
-	opRotate               // dst = a rotated left by rotation, in each word; may change a
+	opRotate               // dst = a rotated left by rotation, in each word; b is rotatedBytes
 )
 
 // instruction is one machine instruction. dst and a are registers.

@@ -25,6 +25,7 @@ var baseRegisters = []uint8{0, 1, 2, 3, 6, 8, 9, 10, 11, 13, 15}
 // Opcode maps.
 const (
 	map0F   = 1
+	map0F38 = 2
 	map0F3A = 3
 )
 
@@ -47,7 +48,11 @@ func (x *x86) encode(code []instruction) []byte {
 		case opTable:
 			x.emit(map0F3A, 0x25, i.dst, i.a, i.b, i.table) // vpternlogq
 		case opRotate:
-			x.rotate(i.dst, i.a)
+			if x.wide {
+				x.emit(map0F, 0x72, 1, i.dst, inRegister(i.a), rotation) // vprolq
+			} else {
+				x.emit(map0F38, 0x00, i.dst, i.a, i.b) // vpshufb
+			}
 		default:
 			// The short VEX prefix cannot name a high register in the last place.
 			if i.op != opAndNot && i.b.isRegister() && i.b.register() > i.a {
@@ -57,16 +62,6 @@ func (x *x86) encode(code []instruction) []byte {
 		}
 	}
 	return append(append(x.code, vzeroupper...), 0xc3) // ret
-}
-
-func (x *x86) rotate(dst, source uint8) {
-	if x.wide {
-		x.emit(map0F, 0x72, 1, dst, inRegister(source), rotation) // vprolq
-		return
-	}
-	x.emit(map0F, 0x73, 6, dst, inRegister(source), rotation)       // vpsllq
-	x.emit(map0F, 0x73, 2, source, inRegister(source), 64-rotation) // vpsrlq
-	x.emit(map0F, x86Opcodes[opOr], dst, dst, inRegister(source))
 }
 
 // geometry returns the size of a plane in bytes and of a window in planes.
@@ -81,7 +76,7 @@ func (x *x86) loadBases(code []instruction) {
 	planeBytes, window := x.geometry()
 	var accesses []int
 	for _, i := range code {
-		if i.op != opRotate && !i.b.isRegister() {
+		if !i.b.isRegister() {
 			w := int(i.b) / int(window)
 			accesses = append(accesses, make([]int, max(0, w+1-len(accesses)))...)
 			accesses[w]++
@@ -121,7 +116,7 @@ func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...
 	switch {
 	case x.wide:
 		x.code = append(x.code, 0x62, rxb|^reg&16|opcodeMap, 0x85|vvvvField, 0x40|^vvvv&16>>1)
-	case base < 8:
+	case base < 8 && opcodeMap == map0F:
 		x.code = append(x.code, 0xc5, rxb&0x80|vvvvField|5)
 	default:
 		x.code = append(x.code, 0xc4, rxb|opcodeMap, vvvvField|5)
