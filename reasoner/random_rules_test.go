@@ -85,6 +85,8 @@ func randomRules(seed uint64) string {
 		}
 		if w.IntN(6) == 0 {
 			w.board(role, turn)
+		} else if w.IntN(12) == 0 {
+			w.sliders(role, turn)
 		} else if w.IntN(8) > 0 {
 			w.rule(fmt.Sprintf("(legal %s (m %%))", role), templates{"(item %)"}, nil, turn)
 		}
@@ -190,6 +192,35 @@ func (w *ruleWriter) board(role, turn string) {
 	fmt.Fprintf(w, `(<= (legal %s (go ?x ?y)) (jump %[1]s ?x ?y ?c) (not (true (left ?x))) (not (true (q ?c ?c))) %s)
 		(<= (next (left ?x)) (does %[1]s (go ?x ?y))) (<= (next (left ?x)) (true (left ?x)))
 		(<= (next (q a ?c)) (does %[1]s (go ?x ?y)) (jump %[1]s ?x ?y ?c))`+"\n", role, turn)
+}
+
+// sliders gives a role pieces that slide over empty squares. What arrives is read
+// from the state, or named by the move. Two pieces may start on one square.
+func (w *ruleWriter) sliders(role, turn string) {
+	const side = 5
+	for square := range side * side {
+		x, y := square/side, square%side
+		for direction, step := range [][2]int{{0, 1}, {0, -1}, {1, 0}, {-1, 0}} {
+			if toX, toY := x+step[0], y+step[1]; min(toX, toY) >= 0 && max(toX, toY) < side {
+				fmt.Fprintf(w, "(beside %d %d %d) ", square, toX*side+toY, direction)
+			}
+		}
+	}
+	for range 6 {
+		fmt.Fprintf(w, "(init (piece %d %s)) ", w.IntN(side*side), pickFrom(w, constants))
+	}
+	move, mover := "(slide ?from ?to)", "(true (piece ?from ?kind))"
+	if w.IntN(2) == 0 {
+		move, mover = "(slide ?kind ?from ?to)", ""
+	}
+	fmt.Fprintf(w, `(<= (taken ?s) (true (piece ?s ?kind))) (<= (ray ?from ?to ?d) (beside ?from ?to ?d))
+		(<= (ray ?from ?to ?d) (beside ?from ?s ?d) (not (taken ?s)) (ray ?s ?to ?d))
+		(<= (legal %[1]s %[2]s) (true (piece ?from ?kind)) (ray ?from ?to ?d) %[4]s %[5]s)
+		(<= (next (piece ?to ?kind)) (does %[1]s %[2]s) %[3]s)
+		(<= (stirred ?from) (does %[1]s %[2]s)) (<= (stirred ?to) (does %[1]s %[2]s))
+		(<= (next (piece ?s ?kind)) (true (piece ?s ?kind)) (not (stirred ?s)))
+		(<= (next (p ?kind)) (true (piece 12 ?kind)))`+"\n",
+		role, move, mover, turn, pickFrom(w, []string{"", "(not (taken ?to))", "(not (true (piece ?to ?kind)))"}))
 }
 
 // views adds strata of two relations each, which may use themselves and each other.

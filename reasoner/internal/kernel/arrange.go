@@ -27,154 +27,115 @@ func (s signal) in(choosers []*chooser) lanes.Bit {
 	}
 }
 
-// moveAt places an input among a role's choices.
-type moveAt struct{ role, move int }
+// stepWires is what a step computes.
+type stepWires struct {
+	terminal circuit.Wire
+	censuses []census
+	nexts    []circuit.Wire
+}
 
-// arrange picks each role's grid, and rewrites a step's graph to read the
-// choosers' signals where it read moves. It returns the signal of each new input.
-func (g *Game) arrange(graph *propnet.Graph, choices []Choice) (*propnet.Graph, map[int]signal) {
-	places := map[int]moveAt{}
-	for role, inputs := range graph.Choices {
-		for move, w := range inputs {
-			places[w.Node()] = moveAt{role, move}
-		}
+func (s *stepWires) eachWire(visit func(*circuit.Wire)) {
+	visit(&s.terminal)
+	for i := range s.censuses {
+		s.censuses[i].eachWire(visit)
 	}
-	sets := moveSets(graph, places)
-	signals, firstSignal := map[int]signal{}, make([]int, len(choices))
-	// noneLegal holds the inputs of a gate that says that a role has no move.
-	noneLegal, legal := make([][]circuit.Wire, len(choices)), graph.Outputs[1:]
-	for role := range choices {
-		c := &choices[role]
-		own := legal[:len(c.Moves)]
-		if legal = legal[len(own):]; len(own) < 2 {
+	for i := range s.nexts {
+		visit(&s.nexts[i])
+	}
+}
+
+// arrangement is one role's part in arrange.
+type arrangement struct {
+	legal []circuit.Wire
+	// cover is nil unless there are several moves, and factored unless their census is.
+	cover       *cover
+	factored    *products
+	stuck       *stuck
+	firstSignal int
+}
+
+// arrange picks each role's grid. It rewrites a step's graph, whose outputs are the
+// end, the legal moves and the next facts, to read the choosers' signals where it
+// read moves. It returns the signal of each new input.
+func (g *Game) arrange(limits propnet.Limits, graph *propnet.Graph, choices []Choice) (*propnet.Graph, *stepWires, map[int]signal) {
+	signals, roles, found := map[int]signal{}, make([]arrangement, len(choices)), findTests(graph)
+	moves := 0
+	for role, legal := range byRole(graph.Outputs[1:], choices) {
+		a := &roles[role]
+		moves += len(legal)
+		if a.legal = legal; len(legal) < 2 {
 			continue
 		}
-		terms := make([]term.Term, len(own))
-		for i, m := range c.Moves {
-			if terms[i] = g.Net.Roles[role].Moves[m].Term; own[i] != circuit.False {
-				noneLegal[role] = append(noneLegal[role], own[i].Not())
-			}
+		terms := make([]term.Term, len(legal))
+		for i, m := range choices[role].Moves {
+			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
-		slices.Sort(noneLegal[role])
-		noneLegal[role] = slices.Compact(noneLegal[role])
-		c.Grid, firstSignal[role] = bestGrid(terms, sets[role]), graph.Inputs()+len(signals)
-		for line := range len(c.Grid.Rows) + c.Grid.Columns + 1 {
-			signals[firstSignal[role]+line] = signal{role, line}
+		products, factored := newProducts(graph, legal), false
+		if a.cover, factored = bestGrid(limits, terms, found.roles[role].tests, products); factored {
+			a.factored = products
+		}
+		choices[role].Grid, a.stuck, a.firstSignal = a.cover.Grid, newStuck(graph, legal), graph.Inputs()+len(signals)
+		for line := range a.cover.lines() + 1 {
+			signals[a.firstSignal+line] = signal{role, line}
 		}
 	}
 
 	r := graph.Rewrite(len(signals))
-	played := func(role int, set []int) circuit.Wire {
-		return choices[role].Grid.wire(r.Graph, firstSignal[role], set)
+	excluded := map[int][]circuit.Wire{}
+	// What the choosers count cannot rest on their counts.
+	counted := propnet.Support(graph.Nodes, graph.Outputs[1:1+moves])
+	rebuild := func(node int) circuit.Wire {
+		rest, hasTests := found.rest[node]
+		if !hasTests {
+			rest = graph.Nodes[node]
+		}
+		inputs := excluded[node]
+		for _, a := range roles {
+			if a.stuck != nil && !counted[node] && a.stuck.follows(rest) {
+				rest, inputs = a.stuck.without(rest), append(inputs, circuit.WireOf(a.firstSignal+a.cover.lines()).Not())
+			}
+		}
+		return r.And(append(inputs, r.OfAll(rest)...)...)
 	}
-	for role, inputs := range graph.Choices {
-		for move, w := range inputs {
-			if len(inputs) > 1 {
-				r.Set(w, played(role, []int{move}))
-			} else {
+	// A test may borrow the conditions of a later one, so these come first.
+	for node, needed := range propnet.Support(graph.Nodes, slices.Concat(found.conditions...)) {
+		if needed && node >= graph.Inputs() {
+			r.Set(circuit.WireOf(node), rebuild(node))
+		}
+	}
+	var conditions []circuit.Wire
+	for _, wires := range found.conditions {
+		conditions = append(conditions, r.And(r.OfAll(wires)...))
+	}
+	for role, a := range roles {
+		if a.cover == nil {
+			for _, w := range graph.Choices[role] {
 				r.Set(w, circuit.True)
 			}
+			continue
+		}
+		for i, played := range a.cover.wires(r.Graph, a.firstSignal, conditions) {
+			if node := found.roles[role].nodes[i]; node < graph.Inputs() {
+				r.Set(circuit.WireOf(node), played)
+			} else {
+				excluded[node] = append(excluded[node], played.Not())
+			}
 		}
 	}
-	return r.Run(func(node int) circuit.Wire {
-		var inputs []circuit.Wire
-		rest, excluded := splitMoves(graph, node, places)
-		for role, set := range excluded {
-			if len(set) > 0 {
-				inputs = append(inputs, played(role, set).Not())
-			}
-		}
-		for role, none := range noneLegal {
-			if len(none) > 1 && includes(rest, none) {
-				rest = slices.DeleteFunc(rest, func(w circuit.Wire) bool { return includes(none, []circuit.Wire{w}) })
-				grid := choices[role].Grid
-				inputs = append(inputs, circuit.WireOf(firstSignal[role]+len(grid.Rows)+grid.Columns).Not())
-			}
-		}
-		for _, w := range rest {
-			inputs = append(inputs, r.Of(w))
-		}
-		return r.And(inputs...)
-	}), signals
+	r.Run(rebuild)
+	wires := &stepWires{terminal: r.Outputs[0], nexts: r.Outputs[1+moves:]}
+	for _, a := range roles {
+		wires.censuses = append(wires.censuses, a.census(r))
+	}
+	return r.Graph, wires, signals
 }
 
-func includes(sorted, wanted []circuit.Wire) bool {
-	return len(sorted) >= len(wanted) && !slices.ContainsFunc(wanted, func(w circuit.Wire) bool {
-		_, found := slices.BinarySearch(sorted, w)
-		return !found
-	})
-}
-
-// splitMoves separates, by role, the moves that a gate requires not to be played from its other inputs.
-func splitMoves(graph *propnet.Graph, node int, places map[int]moveAt) (rest []circuit.Wire, excluded [][]int) {
-	for _, w := range graph.Nodes[node] {
-		if w.Inverted() && w.Node() < graph.Inputs() {
-			if at, isMove := places[w.Node()]; isMove && len(graph.Choices[at.role]) > 1 {
-				if excluded == nil {
-					excluded = make([][]int, len(graph.Choices))
-				}
-				excluded[at.role] = append(excluded[at.role], at.move)
-				continue
-			}
-		}
-		rest = append(rest, w)
+func (a *arrangement) census(r *propnet.Rewriter) census {
+	switch {
+	case a.cover == nil:
+		return census{rows: []rowCensus{{circuit.True, r.OfAll(a.legal)}}}
+	case a.factored == nil:
+		return plainCensus(a.cover.Grid, r.OfAll(a.legal))
 	}
-	return rest, excluded
-}
-
-// moveSets lists for each role the sets of moves that the graph tests for.
-func moveSets(graph *propnet.Graph, places map[int]moveAt) [][][]int {
-	sets, alone := make([][][]int, len(graph.Choices)), make([]bool, graph.Inputs())
-	single := func(wires []circuit.Wire) {
-		for _, w := range wires {
-			if w.Node() < len(alone) && !alone[w.Node()] {
-				alone[w.Node()] = true
-				if at, isMove := places[w.Node()]; isMove {
-					sets[at.role] = append(sets[at.role], []int{at.move})
-				}
-			}
-		}
-	}
-	single(graph.Outputs)
-	for node, live := range propnet.Support(graph.Nodes, graph.Outputs) {
-		if live {
-			rest, excluded := splitMoves(graph, node, places)
-			single(rest)
-			for role, set := range excluded {
-				if len(set) > 0 {
-					sets[role] = append(sets[role], set)
-				}
-			}
-		}
-	}
-	return sets
-}
-
-// wire says that a move of the set was chosen, given the node of the first row's signal.
-func (g *Grid) wire(graph *propnet.Graph, firstSignal int, set []int) circuit.Wire {
-	row := func(i int) circuit.Wire { return circuit.WireOf(firstSignal + i) }
-	column := func(i int) circuit.Wire { return row(len(g.Rows) + i) }
-	c := g.cover(set)
-	var sum, lines []circuit.Wire
-	for _, i := range c.rows {
-		sum = append(sum, row(i))
-	}
-	for _, i := range c.columns {
-		sum = append(sum, column(i))
-	}
-	crossings := map[circuit.Wire][]circuit.Wire{}
-	for _, move := range c.moves {
-		line, crossing := column(g.columnOf[move]), row(g.rowOf[move])
-		if c.byRow {
-			line, crossing = crossing, line
-		}
-		if crossings[line] == nil {
-			lines = append(lines, line)
-		}
-		crossings[line] = append(crossings[line], crossing)
-	}
-	for _, line := range lines {
-		sum = append(sum, graph.And(line, graph.Or(crossings[line]...)))
-	}
-	return graph.Or(sum...)
+	return a.factored.factoredCensus(r.Graph, a.cover.Grid, a.factored.wires(r.Graph, r.OfAll), a.firstSignal)
 }

@@ -1,6 +1,9 @@
 package kernel
 
-import "throng/reasoner/internal/lanes"
+import (
+	"throng/internal/circuit"
+	"throng/reasoner/internal/lanes"
+)
 
 // A move is chosen with gates alone. The legal moves of each row of a grid are
 // counted, and the counts summed up a tree. A random rank below the total leads
@@ -66,8 +69,10 @@ func (k arithmetic) descend(root *sumTree, rank number, enabled lanes.Bit, chose
 // chooser picks one role's move.
 type chooser struct {
 	arithmetic
+	// Grid is nil unless there are several moves.
 	*Grid
-	legal func(move int) lanes.Bit
+	census census
+	bit    func(circuit.Wire) lanes.Bit
 
 	tree          *sumTree
 	rows, columns []lanes.Bit
@@ -75,18 +80,26 @@ type chooser struct {
 
 // total counts the legal moves.
 func (c *chooser) total() number {
-	if c.tree == nil && len(c.Rows) == 1 {
+	switch {
+	case c.tree != nil:
+	case c.Grid != nil && len(c.Rows) == 1:
 		c.tree = c.sumColumns([]lanes.Bit{lanes.True})
-	} else if c.tree == nil {
-		c.tree = c.sumTree(0, len(c.Rows), 1<<30, func(row int) number {
-			count := counter{arithmetic: c.arithmetic}
-			for _, cell := range c.Rows[row] {
-				count.count(c.legal(cell.Move))
-			}
-			return count.total()
-		})
+	default:
+		c.tree = c.sumTree(0, len(c.census.rows), 1<<30, c.countRow)
 	}
 	return c.tree.sum
+}
+
+func (c *chooser) countRow(row int) number {
+	counter := counter{arithmetic: c.arithmetic}
+	for _, w := range c.census.rows[row].terms {
+		counter.count(c.bit(w))
+	}
+	count := counter.total()
+	for i, b := range count.bits {
+		count.bits[i] = c.And(b, c.bit(c.census.rows[row].guard))
+	}
+	return count
 }
 
 // choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
@@ -103,27 +116,39 @@ func (c *chooser) choose(enabled lanes.Bit, random func() lanes.Bit) {
 // columnBlock is how many columns are gathered at a time; they stay in registers.
 const columnBlock = 12
 
-// sumColumns gathers the legal moves of the chosen row, and sums them.
+// sumColumns sums the legal moves of the chosen row.
 func (c *chooser) sumColumns(rows []lanes.Bit) *sumTree {
+	most := 0
+	for _, row := range c.census.rows {
+		most = max(most, len(row.terms))
+	}
+	legal := func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }
+	if c.census.columns == nil {
+		legal = c.gather(rows)
+	}
+	return c.sumTree(0, c.Columns, most, func(column int) number { return number{[]lanes.Bit{legal(column)}, 1} })
+}
+
+// gather returns a function that tells whether each column in turn is legal in the chosen row.
+func (c *chooser) gather(rows []lanes.Bit) func(column int) lanes.Bit {
 	type placed struct {
-		row int
-		Cell
+		row, column int
+		legal       circuit.Wire
 	}
-	blocks, most := make([][]placed, c.Columns/columnBlock+1), 0
+	blocks := make([][]placed, c.Columns/columnBlock+1)
 	for row, cells := range c.Rows {
-		for _, cell := range cells {
-			blocks[cell.Column/columnBlock] = append(blocks[cell.Column/columnBlock], placed{row, cell})
+		for i, cell := range cells {
+			block := &blocks[cell.Column/columnBlock]
+			*block = append(*block, placed{row, cell.Column, c.census.rows[row].terms[i]})
 		}
-		most = max(most, len(cells))
 	}
-	counts := make([]number, c.Columns)
-	return c.sumTree(0, c.Columns, most, func(column int) number {
+	legal := make([]lanes.Bit, c.Columns)
+	return func(column int) lanes.Bit {
 		if column%columnBlock == 0 {
 			for _, p := range blocks[column/columnBlock] {
-				count := &counts[p.Column]
-				*count = number{[]lanes.Bit{c.Or(count.bit(0), c.And(rows[p.row], c.legal(p.Move)))}, 1}
+				legal[p.column] = c.Or(legal[p.column], c.And(rows[p.row], c.bit(p.legal)))
 			}
 		}
-		return counts[column]
-	})
+		return legal[column]
+	}
 }

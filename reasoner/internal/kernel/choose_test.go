@@ -2,9 +2,12 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"throng/internal/circuit"
 	"throng/reasoner/internal/lanes"
+	"throng/reasoner/internal/propnet"
 )
 
 // bench runs a kernel whose inputs are random, and reads single lanes of it.
@@ -74,16 +77,59 @@ func TestEveryRankIsWithinOneOutcomeOfItsShare(t *testing.T) {
 	}
 }
 
+// randomLegality returns a graph whose first inputs are facts, with a wire for each
+// move. Conjunctions extend one another, as those along a line of a board do.
+func randomLegality(t *testing.T, random *rand.Rand, facts, moreInputs, moves int) (*propnet.Graph, []circuit.Wire) {
+	graph := propnet.NewGraph(propnet.Limits{Context: t.Context(), Memory: 1 << 30}, 1+facts+moreInputs, 0)
+	made := []circuit.Wire{circuit.True}
+	fact := func() circuit.Wire { return circuit.WireOf(1+random.IntN(facts)) ^ circuit.Wire(random.IntN(2)) }
+	for range 2 * moves {
+		old := made[random.IntN(len(made))]
+		if random.IntN(4) == 0 {
+			old = old.Not()
+		}
+		made = append(made, graph.And(old, fact()))
+	}
+	legal, guard := made[1+moves:], made[random.IntN(2)]
+	for i := range legal {
+		legal[i] = graph.And(legal[i], guard)
+	}
+	return graph, legal
+}
+
+// holds evaluates a wire the obvious way.
+func holds(graph *propnet.Graph, w circuit.Wire, input func(node int) bool) bool {
+	if w.Node() < graph.Inputs() {
+		return (w.Node() > 0 && input(w.Node())) != w.Inverted()
+	}
+	return slices.ContainsFunc(graph.Nodes[w.Node()], func(in circuit.Wire) bool { return !holds(graph, in, input) }) == w.Inverted()
+}
+
 func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
-	for seed := range uint64(60) {
+	const facts = 7
+	merged := 0
+	for seed := range uint64(120) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
 		moves := 2 + random.IntN([]int{3, 12, 90}[seed%3])
 		grid := randomGrid(random, moves)
-		legal := make([]lanes.Plane, moves)
-		for m := range moves {
-			_, legal[m] = b.input()
+		graph, legal := randomLegality(t, random, facts, len(grid.Rows), moves)
+		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(grid, legal)}
+		if p := newProducts(graph, legal); seed%2 == 1 && len(grid.Rows) > 1 {
+			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
+			for i, row := range c.census.rows {
+				merged += len(grid.Rows[i]) - len(row.terms)
+			}
 		}
-		c := chooser{arithmetic: b.arithmetic, Grid: grid, legal: func(m int) lanes.Bit { return b.Read(legal[m]) }}
+		var planes [1 + facts]lanes.Plane
+		for i := range planes {
+			_, planes[i] = b.input()
+		}
+		c.bit = newLowering(b.Kernel, graph, func(node int) lanes.Bit {
+			if node > facts {
+				return c.rows[node-1-facts]
+			}
+			return b.Read(planes[node])
+		}).bit
 		enabled, enabledPlane := b.input()
 		var fraction []lanes.Plane
 		c.choose(b.And(enabled, b.nonzero(c.total())), func() lanes.Bit {
@@ -91,22 +137,19 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			fraction = append(fraction, plane)
 			return bit
 		})
-		if 1<<len(fraction) < moves<<12 {
-			t.Fatalf("%d random bits are too few for a total of %d", len(fraction), moves)
-		}
 		rows, columns := b.output(c.rows), b.output(c.columns)
 		b.run(t, random)
 
 		for lane := range 64 * lanes.Portable.Words {
 			var tickets [][2]int
-			for row := range grid.Rows {
-				for column := range grid.Columns {
-					for _, cell := range grid.Rows[row] {
-						if cell.Column == column && b.at(legal[cell.Move], lane) {
-							tickets = append(tickets, [2]int{row, column})
-						}
-					}
+			for move, w := range legal {
+				if holds(graph, w, func(node int) bool { return b.at(planes[node], lane) }) {
+					tickets = append(tickets, [2]int{grid.rowOf[move], grid.columnOf[move]})
 				}
+			}
+			slices.SortFunc(tickets, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+			if 1<<len(fraction) < len(tickets)<<12 {
+				t.Fatalf("seed %d: %d random bits are too few for a total of %d", seed, len(fraction), len(tickets))
 			}
 			want, u := [2]int{-1, -1}, 0
 			for i, plane := range fraction {
@@ -126,12 +169,15 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			}
 		}
 	}
+	if merged < 100 {
+		t.Errorf("only %d moves shared a term", merged)
+	}
 }
 
 // randomGrid has ragged rows with gaps.
 func randomGrid(random *rand.Rand, moves int) *Grid {
 	columns := 1 + random.IntN(moves)
 	cells := random.Perm(columns * (moves/columns + 1 + random.IntN(2)))
-	rowOf := numbered(moves, func(m int) [2]string { return [2]string{string(rune(cells[m] / columns))} })
-	return newGrid(rowOf, numbered(moves, func(m int) [2]string { return [2]string{string(rune(cells[m] % columns))} }))
+	rowOf := numbered(moves, func(m int) int { return cells[m] / columns })
+	return newGrid(rowOf, numbered(moves, func(m int) int { return cells[m] % columns }))
 }

@@ -60,10 +60,14 @@ func (g *Game) Step(limits propnet.Limits, phase int, decisive bool) (*Step, err
 	if graph = graph.Optimise(); graph.Err() != nil {
 		return nil, graph.Err()
 	}
-	graph, signals := g.arrange(graph, step.Choices)
+	graph, computed, signals := g.arrange(limits, graph, step.Choices)
+	graph.Outputs = nil
+	computed.eachWire(func(w *circuit.Wire) { graph.Outputs = append(graph.Outputs, *w) })
 	if graph = graph.Share(); graph.Err() != nil {
 		return nil, graph.Err()
 	}
+	shared := graph.Outputs
+	computed.eachWire(func(w *circuit.Wire) { *w, shared = shared[0], shared[1:] })
 
 	k, choosers := arithmetic{step.Kernel}, make([]*chooser, len(step.Choices))
 	l := newLowering(step.Kernel, graph, func(node int) lanes.Bit {
@@ -72,18 +76,17 @@ func (g *Game) Step(limits propnet.Limits, phase int, decisive bool) (*Step, err
 		}
 		return signals[node].in(choosers)
 	})
-	for i, legal := range byRole(graph.Outputs[1:], step.Choices) {
-		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, legal: func(move int) lanes.Bit { return l.bit(legal[move]) }}
+	for i, census := range computed.censuses {
+		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, census: census, bit: l.bit}
 	}
-	outputs := graph.Outputs[len(graph.Outputs)-len(updated):]
-	moving := g.decide(step, choosers, func() lanes.Bit { return l.bit(graph.Outputs[0]) })
+	moving := g.decide(step, choosers, func() lanes.Bit { return l.bit(computed.terminal) })
 	idle := k.SupposeFalse(moving)
 	for i, fact := range updated {
 		plane, before := g.Work+lanes.Plane(fact), now.Simplify(g.Net.Facts[fact].Now)
 		if !g.scored[g.Net.Facts[fact].Now.Node()] {
-			k.Write(plane, l.bit(outputs[i]))
-		} else if outputs[i] != before {
-			k.Write(plane, k.hold(idle, moving, k.Read(plane), l.bit(outputs[i]), before == circuit.False))
+			k.Write(plane, l.bit(computed.nexts[i]))
+		} else if computed.nexts[i] != before {
+			k.Write(plane, k.hold(idle, moving, k.Read(plane), l.bit(computed.nexts[i]), before == circuit.False))
 		}
 	}
 	return step, nil
@@ -101,15 +104,8 @@ func byRole(wires []circuit.Wire, choices []Choice) (split [][]circuit.Wire) {
 func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit) lanes.Bit {
 	k := arithmetic{step.Kernel}
 	able := k.Read(g.Halting).Not()
-	for i, c := range choosers {
-		switch len(step.Choices[i].Moves) {
-		case 0:
-			able = lanes.False
-		case 1:
-			able = k.And(able, c.legal(0))
-		default:
-			able = k.And(able, k.nonzero(c.total()))
-		}
+	for _, c := range choosers {
+		able = k.And(able, k.nonzero(c.total()))
 	}
 	open := k.And(k.Read(g.Running), terminal().Not())
 	moving := k.And(open, able)

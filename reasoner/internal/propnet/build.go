@@ -41,7 +41,7 @@ func translate(limits Limits, p *ground.Program) (*circuit.Network, error) {
 	for _, role := range p.Roles {
 		inputs += len(role.Moves)
 	}
-	t := newTranslator(newGraph(limits, inputs, len(p.Heads)/2), p)
+	t := newTranslator(NewGraph(limits, inputs, len(p.Heads)/2), p)
 	net := &circuit.Network{Roles: make([]circuit.Role, len(p.Roles))}
 	inputs = 0
 	input := func(a ground.Atom) Wire {

@@ -39,12 +39,13 @@ func factor(g *Graph) *Graph {
 				products[i] = []Wire{product}
 			}
 		}
-		return r.sumOfProducts(products).Not()
+		return r.SumOfProducts(products).Not()
 	})
 }
 
-// sumOfProducts takes out the commonest input first, and does the same with what is left.
-func (g *Graph) sumOfProducts(products [][]Wire) Wire {
+// SumOfProducts factors a disjunction of sorted lists. It takes out the commonest
+// input first, and does the same with what is left.
+func (g *Graph) SumOfProducts(products [][]Wire) Wire {
 	var mentions []uint64
 	for i, product := range products {
 		if len(product) == 0 {
@@ -91,7 +92,7 @@ func (g *Graph) sumOfProducts(products [][]Wire) Wire {
 			for i := range group {
 				group[i] = without(slices.Clone(group[i]), common)
 			}
-			sum = append(sum, g.And(append(common, g.sumOfProducts(group))...))
+			sum = append(sum, g.And(append(common, g.SumOfProducts(group))...))
 		}
 		slices.SortStableFunc(shared, func(a, b []uint64) int { return cmp.Compare(len(b), len(a)) })
 	}

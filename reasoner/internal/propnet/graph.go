@@ -48,7 +48,8 @@ type Graph struct {
 	err             error
 }
 
-func newGraph(limits Limits, inputs, gates int) *Graph {
+// NewGraph returns a graph with room for this many gates. The constant counts as an input.
+func NewGraph(limits Limits, inputs, gates int) *Graph {
 	return &Graph{Nodes: make([][]Wire, inputs, inputs+gates), limits: limits, inputs: inputs, known: gateset.New(inputs + gates)}
 }
 
@@ -117,8 +118,8 @@ func (g *Graph) gate() Wire {
 	return circuit.WireOf(int(n))
 }
 
-// uses counts the outputs and live gates that read each node.
-func (g *Graph) uses() []int32 {
+// Uses counts the outputs and live gates that read each node.
+func (g *Graph) Uses() []int32 {
 	uses := make([]int32, len(g.Nodes))
 	for _, w := range g.Outputs {
 		uses[w.Node()]++
@@ -135,7 +136,7 @@ func (g *Graph) uses() []int32 {
 
 // Size counts the two-input gates that the outputs need.
 func (g *Graph) Size() (gates int) {
-	for n, uses := range g.uses() {
+	for n, uses := range g.Uses() {
 		if uses > 0 && n >= g.inputs {
 			gates += len(g.Nodes[n]) - 1
 		}

@@ -16,12 +16,12 @@ type Rewriter struct {
 func (g *Graph) Rewrite(moreInputs int) *Rewriter { return g.rewrite(g.inputs + moreInputs) }
 
 func (g *Graph) rewrite(inputs int) *Rewriter {
-	r := &Rewriter{old: g, uses: g.uses(), image: make([]Wire, len(g.Nodes))}
+	r := &Rewriter{old: g, uses: g.Uses(), image: make([]Wire, len(g.Nodes))}
 	live := 0
 	for _, uses := range r.uses[g.inputs:] {
 		live += int(min(uses, 1))
 	}
-	r.Graph = newGraph(g.limits, inputs, live+live/2)
+	r.Graph = NewGraph(g.limits, inputs, live+live/2)
 	r.Choices, r.err = g.Choices, g.err
 	for n := range min(inputs, g.inputs) {
 		r.image[n] = circuit.WireOf(n)
@@ -34,6 +34,15 @@ func (r *Rewriter) Set(input, to Wire) { r.image[input.Node()] = to }
 
 // Of returns the new wire for an old one.
 func (r *Rewriter) Of(old Wire) Wire { return r.image[old.Node()] ^ old&1 }
+
+// OfAll returns the new wires for old ones.
+func (r *Rewriter) OfAll(old []Wire) []Wire {
+	wires := make([]Wire, len(old))
+	for i, w := range old {
+		wires[i] = r.Of(w)
+	}
+	return wires
+}
 
 // Copy rebuilds an old gate as it is.
 func (r *Rewriter) Copy(node int) Wire {

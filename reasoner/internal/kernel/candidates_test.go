@@ -14,7 +14,7 @@ func TestLongMovesAreTriedInFewGrids(t *testing.T) {
 	for i := range 8 {
 		moves = append(moves, term.Term(fmt.Sprintf("(say %s%d)", strings.Repeat("word ", 1000), i)))
 	}
-	if allocations := testing.AllocsPerRun(1, func() { bestGrid(moves, nil) }); allocations > 50_000 {
+	if allocations := testing.AllocsPerRun(1, func() { candidates(moves) }); allocations > 50_000 {
 		t.Errorf("%v allocations", allocations)
 	}
 }

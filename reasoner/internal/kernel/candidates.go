@@ -1,0 +1,106 @@
+package kernel
+
+import (
+	"slices"
+	"strings"
+
+	"throng/internal/term"
+)
+
+// candidateEffort bounds the words looked at in making grids. A move's place in
+// them counts as keptWords, since it takes memory, and comparing two grids as gridWords.
+const candidateEffort, keptWords, gridWords = 4_000_000, 16, 100
+
+// candidates returns grids with rows of equal length, and grids in which a run of
+// the moves' words gives one line and the other words the line across it.
+func candidates(moves []term.Term) (grids []*Grid) {
+	add := func(g *Grid) {
+		same := func(old *Grid) bool {
+			return slices.Equal(old.rowOf, g.rowOf) && slices.Equal(old.columnOf, g.columnOf)
+		}
+		if at := slices.IndexFunc(grids, same); at >= 0 {
+			grids[at].byArguments = grids[at].byArguments || g.byArguments
+		} else {
+			grids = append(grids, g)
+		}
+	}
+	// A row of 2^k-1 moves is counted without waste.
+	for length := 3; length/2 < len(moves) || grids == nil; length = 2*length + 1 {
+		if length*length*16 >= len(moves) && (length*length <= 64*len(moves) || grids == nil) {
+			rowOf := make([]int, len(moves))
+			for move := range rowOf {
+				rowOf[move] = move / length
+			}
+			add(packed(rowOf))
+		}
+	}
+
+	places := wordsByPlace(moves)
+	effort := 0
+	for from := range places {
+		for to := from + 1; to <= len(places) && effort < candidateEffort; to++ {
+			inside, outside := combined(len(moves), places[from:to]), combined(len(moves), slices.Concat(places[:from], places[to:]))
+			for _, g := range []*Grid{newGrid(inside, outside), newGrid(outside, inside)} {
+				g.byArguments = true
+				add(g)
+				add(packed(g.rowOf))
+			}
+			effort += len(moves)*(len(places)+keptWords) + len(grids)*gridWords
+		}
+	}
+	return grids
+}
+
+// packed returns the grid with these rows that has no gaps in them.
+func packed(rowOf []int) *Grid {
+	filled, columnOf := make([]int, len(rowOf)), make([]int, len(rowOf))
+	for move, row := range rowOf {
+		columnOf[move] = filled[row]
+		filled[row]++
+	}
+	return newGrid(rowOf, columnOf)
+}
+
+// wordsByPlace numbers the moves' words at each place where they differ.
+func wordsByPlace(moves []term.Term) (places [][]int) {
+	words, longest := make([][]string, len(moves)), 0
+	for i, move := range moves {
+		words[i] = strings.Fields(string(move))
+		longest = max(longest, len(words[i]))
+	}
+	for place := range longest {
+		numbers := numbered(len(moves), func(move int) (word string) {
+			if place < len(words[move]) {
+				word = words[move][place]
+			}
+			return word
+		})
+		if slices.Max(numbers) > 0 {
+			places = append(places, numbers)
+		}
+	}
+	return places
+}
+
+// combined numbers the moves by their words at all these places.
+func combined(moves int, places [][]int) []int {
+	numbers := make([]int, moves)
+	for _, words := range places {
+		numbers = numbered(moves, func(move int) int64 { return int64(numbers[move])<<32 | int64(words[move]) })
+	}
+	return numbers
+}
+
+// numbered gives equal keys equal numbers, counting from 0.
+func numbered[Key comparable](moves int, key func(move int) Key) []int {
+	numbers, seen := make([]int, moves), map[Key]int{}
+	for move := range numbers {
+		k := key(move)
+		number, known := seen[k]
+		if !known {
+			number, seen[k] = len(seen), len(seen)
+		}
+		numbers[move] = number
+	}
+	return numbers
+}

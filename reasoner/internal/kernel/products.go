@@ -1,0 +1,158 @@
+package kernel
+
+import (
+	"cmp"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/reasoner/internal/propnet"
+)
+
+// products writes the legality of each of a role's moves as a conjunction of
+// atoms. An atom joins the conditions that always occur together.
+type products struct {
+	ofMove [][]int
+	atoms  []atom
+	// gates is what it takes to get from the atoms to a wire for each move.
+	gates int
+	// size is the length of all the products.
+	size int
+}
+
+type atom struct {
+	conditions []circuit.Wire
+	moves      int
+	// rivals cannot hold while it does.
+	rivals []int
+}
+
+// mostConditions bounds the conditions of all moves together.
+const mostConditions = 1 << 20
+
+// newProducts returns nil if there are too many conditions.
+func newProducts(graph *propnet.Graph, legal []circuit.Wire) *products {
+	opens := func(w circuit.Wire) bool { return !w.Inverted() && w.Node() >= graph.Inputs() }
+	needers, mentions := map[circuit.Wire][]int32{}, 0
+	for move, w := range legal {
+		for todo := []circuit.Wire{w}; len(todo) > 0; todo = todo[1:] {
+			if list := needers[todo[0]]; len(list) == 0 || list[len(list)-1] != int32(move) {
+				if needers[todo[0]] = append(list, int32(move)); opens(todo[0]) {
+					todo = append(todo, graph.Nodes[todo[0].Node()]...)
+				}
+			}
+			if mentions++; mentions > mostConditions {
+				return nil
+			}
+		}
+	}
+
+	p := &products{ofMove: make([][]int, len(legal))}
+	atomOf, byNeeders := map[circuit.Wire]int{}, map[string]int{}
+	for _, w := range slices.Sorted(maps.Keys(needers)) {
+		if opens(w) {
+			p.gates += len(graph.Nodes[w.Node()]) - 1
+			// Its inputs stand for it, unless it has a rival.
+			if needers[w.Not()] == nil {
+				continue
+			}
+		}
+		key := keyOf(needers[w])
+		a, known := byNeeders[key]
+		if !known {
+			a, byNeeders[key] = len(p.atoms), len(p.atoms)
+			p.atoms, p.size = append(p.atoms, atom{moves: len(needers[w])}), p.size+len(needers[w])
+			for _, move := range needers[w] {
+				p.ofMove[move] = append(p.ofMove[move], a)
+			}
+		}
+		if atomOf[w] = a; !opens(w) {
+			p.atoms[a].conditions = append(p.atoms[a].conditions, w)
+		}
+		if b, seen := atomOf[w.Not()]; seen {
+			p.atoms[a].rivals, p.atoms[b].rivals = append(p.atoms[a].rivals, b), append(p.atoms[b].rivals, a)
+		}
+	}
+	for i, a := range p.atoms {
+		slices.Sort(a.rivals)
+		p.atoms[i].rivals = slices.Compact(a.rivals)
+		p.gates -= max(len(a.conditions)-1, 0)
+	}
+	return p
+}
+
+// wires builds the atoms in a graph, given its wires for their conditions.
+func (p *products) wires(graph *propnet.Graph, images func([]circuit.Wire) []circuit.Wire) (atoms []circuit.Wire) {
+	for _, a := range p.atoms {
+		atoms = append(atoms, graph.And(images(a.conditions)...))
+	}
+	return atoms
+}
+
+// common returns the atoms that all the moves of a row need.
+func (p *products) common(row []Cell) []int {
+	atoms := slices.Clone(p.ofMove[row[0].Move])
+	for _, cell := range row[1:] {
+		atoms = slices.DeleteFunc(atoms, func(a int) bool { return !has(p.ofMove[cell.Move], a) })
+	}
+	return atoms
+}
+
+// exclusive splits a row into groups of moves of which at most one can be legal,
+// such as those that slide to one square from one direction.
+func (p *products) exclusive(row []Cell) (groups [][]int) {
+	// Like moves go in a like order in every row, so that rows can share gates.
+	moves, rarest := make([]int, len(row)), make(map[int]int, len(row))
+	for i, cell := range row {
+		moves[i], rarest[cell.Move] = cell.Move, len(p.ofMove)
+		for _, a := range p.ofMove[cell.Move] {
+			rarest[cell.Move] = min(rarest[cell.Move], p.atoms[a].moves)
+		}
+	}
+	slices.SortStableFunc(moves, func(a, b int) int {
+		return cmp.Or(len(p.ofMove[b])-len(p.ofMove[a]), rarest[b]-rarest[a])
+	})
+
+	needers := map[int][]int{}
+	groupOf, metBy, met := make([]int, len(moves)), make([]int, len(moves)), make([]int, len(moves))
+	for i, move := range moves {
+		clear(met[:len(groups)])
+		groupOf[i] = len(groups)
+		for _, a := range p.ofMove[move] {
+			for _, rival := range p.atoms[a].rivals {
+				for _, earlier := range needers[rival] {
+					if metBy[earlier] == i {
+						continue
+					}
+					group := groupOf[earlier]
+					if metBy[earlier], met[group] = i, met[group]+1; met[group] == len(groups[group]) {
+						groupOf[i] = min(groupOf[i], group)
+					}
+				}
+			}
+		}
+		if groupOf[i] == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[groupOf[i]] = append(groups[groupOf[i]], move)
+		for _, a := range p.ofMove[move] {
+			needers[a] = append(needers[a], i)
+		}
+	}
+	return groups
+}
+
+func has(sorted []int, a int) bool {
+	_, found := slices.BinarySearch(sorted, a)
+	return found
+}
+
+// keyOf lets a list be the key of a map.
+func keyOf[T ~int32](list []T) string {
+	key := make([]byte, 0, 4*len(list))
+	for _, item := range list {
+		key = binary.LittleEndian.AppendUint32(key, uint32(item))
+	}
+	return string(key)
+}
