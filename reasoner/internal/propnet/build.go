@@ -29,7 +29,9 @@ func Build(limits Limits, p *ground.Program) (*circuit.Network, error) {
 
 // Optimise returns a smaller network in place of the one given.
 func Optimise(limits Limits, net *circuit.Network) (*circuit.Network, error) {
-	net, err := replaceGates(net, Extract(limits, net, nil, outputsOf(net)).Optimise())
+	whole := view(limits, net, outputsOf(net))
+	whole.Choices = choicesOf(net, nil)
+	net, err := replaceGates(net, assumeLegal(whole, net).Optimise())
 	if err != nil {
 		return nil, err
 	}
@@ -119,15 +121,7 @@ func view(limits Limits, net *circuit.Network, outputs []Wire) *Graph {
 // by what is known in a phase if one is given. Inputs keep their numbers.
 func Extract(limits Limits, net *circuit.Network, phase *Phase, outputs []Wire) *Graph {
 	r := view(limits, net, outputs).Rewrite(0)
-	r.Choices = make([][]Wire, len(net.Roles))
-	for i, role := range net.Roles {
-		for _, move := range role.Moves {
-			if phase == nil || phase.Can(move.Does) {
-				r.Choices[i] = append(r.Choices[i], move.Does)
-			}
-		}
-	}
-	if phase == nil {
+	if r.Choices = choicesOf(net, phase); phase == nil {
 		return r.Run(r.Copy)
 	}
 	for n := range r.inputs {
@@ -139,6 +133,18 @@ func Extract(limits Limits, net *circuit.Network, phase *Phase, outputs []Wire) 
 		}
 		return r.Copy(node)
 	})
+}
+
+func choicesOf(net *circuit.Network, phase *Phase) [][]Wire {
+	choices := make([][]Wire, len(net.Roles))
+	for i, role := range net.Roles {
+		for _, move := range role.Moves {
+			if phase == nil || phase.Can(move.Does) {
+				choices[i] = append(choices[i], move.Does)
+			}
+		}
+	}
+	return choices
 }
 
 // dropConstants removes the facts that never change and the moves that are never legal.
