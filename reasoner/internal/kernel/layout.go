@@ -21,9 +21,9 @@ type Layout struct {
 	// Unfinished collects the lanes that a step ended in a state that is not terminal.
 	Unfinished lanes.Plane
 	Terminal   lanes.Plane
-	// GoalFaults has a plane for each of FaultKinds.
-	GoalFaults lanes.Plane
-	Roles      []RoleLayout
+	// GoalFaults has a plane for each of FaultKinds, and AnyGoalFault is their union.
+	GoalFaults, AnyGoalFault lanes.Plane
+	Roles                    []RoleLayout
 	// State holds the loaded facts. Playouts change their copy in Work.
 	State, Work lanes.Plane
 	// Random holds the generator's state, up to End.
@@ -52,7 +52,7 @@ func NewLayout(net *circuit.Network) *Layout {
 		return l.End - lanes.Plane(planes)
 	}
 	l.Running, l.Starting, l.Halting, l.Unfinished, l.Terminal = take(1), take(1), take(1), take(1), take(1)
-	l.GoalFaults = take(len(FaultKinds))
+	l.GoalFaults, l.AnyGoalFault = take(len(FaultKinds)), take(1)
 	random := lanes.MinRandom
 	for i, role := range net.Roles {
 		r := &l.Roles[i]

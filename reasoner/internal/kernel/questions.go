@@ -127,6 +127,7 @@ func (g *Game) Score(limits propnet.Limits, facts lanes.Plane) (*lanes.Kernel, e
 	for i, fault := range []lanes.Bit{none, several, bad} {
 		k.Write(g.GoalFaults+lanes.Plane(i), fault)
 	}
+	k.Write(g.AnyGoalFault, k.Or(none, k.Or(several, bad)))
 	return k, nil
 }
 

@@ -11,6 +11,7 @@ import (
 type ages struct {
 	// cohorts is in order of ply. A lane belongs to the last one that has it.
 	cohorts []cohort
+	used    mask
 }
 
 type cohort struct {
@@ -18,21 +19,27 @@ type cohort struct {
 	lanes mask
 }
 
-func (a *ages) reset() { a.cohorts = a.cohorts[:0] }
+func (a *ages) reset(used mask) { a.cohorts, a.used = a.cohorts[:0], used }
 
-func (a *ages) add(ply int, lanes *mask) {
+func (a *ages) add(ply int, lanes []uint64) {
 	if len(a.cohorts) == cap(a.cohorts) {
 		a.compact()
 		a.cohorts = slices.Grow(a.cohorts, 64)
 	}
-	a.cohorts = append(a.cohorts, cohort{ply, *lanes})
+	a.cohorts = a.cohorts[:len(a.cohorts)+1]
+	c := &a.cohorts[len(a.cohorts)-1]
+	c.ply = ply
+	// A plain copy would have to wait for the words just stored.
+	for w, word := range lanes {
+		c.lanes[w] = word
+	}
 }
 
 // compact takes out of each cohort the lanes that have restarted since.
 func (a *ages) compact() {
 	var later mask
 	kept := len(a.cohorts)
-	for i := kept - 1; i >= 0; i-- {
+	for i := kept - 1; i >= 0 && later != a.used; i-- {
 		c, any := &a.cohorts[i], uint64(0)
 		for w := range later {
 			c.lanes[w] &^= later[w]

@@ -99,10 +99,7 @@ func (b *batch) play(c course) engine.Tally {
 		} else {
 			c.programs[phase].Run(b.memory)
 		}
-		moved := 0
-		for _, word := range running {
-			moved += bits.OnesCount64(word)
-		}
+		moved := countOnes(running)
 		b.tally.Steps += int64(moved)
 		b.tally.Capacity += int64(b.Lanes())
 		if c.lines && moved > 0 {
@@ -113,7 +110,7 @@ func (b *batch) play(c course) engine.Tally {
 		}
 		lost += started - moved
 		if moved == 0 && started > 0 || restarting && lost > affordable && b.inPhase[phase] != (mask{}) {
-			waiting += b.harvest(c, restarting)
+			waiting += b.harvest(&c, restarting)
 			started, lost = moved, 0
 		}
 	}
@@ -148,7 +145,7 @@ func (b *batch) begin(c course) (phase int) {
 		b.left[lane] = int32(c.repeat)
 	}
 	b.tally, b.faulty, b.scored = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
-	b.ages.reset()
+	b.ages.reset(b.used)
 	b.lines.reset()
 	b.waiting, b.unscored = b.used, mask{}
 
@@ -178,17 +175,15 @@ func (b *batch) begin(c course) (phase int) {
 
 // start begins a playout in the waiting lanes of this phase, and counts them.
 func (b *batch) start(phase, ply int) (count int) {
-	var joining mask
-	for w := range b.words {
-		joining[w] = b.waiting[w] & b.inPhase[phase][w]
+	joining, inPhase := b.plane(b.game.Starting), &b.inPhase[phase]
+	for w := range joining {
+		joining[w] = b.waiting[w] & inPhase[w]
 		b.waiting[w] &^= joining[w]
 		b.unscored[w] |= joining[w]
-		count += bits.OnesCount64(joining[w])
 	}
-	if count > 0 {
-		copy(b.plane(b.game.Starting), joining[:])
+	if count = countOnes(joining); count > 0 {
+		b.ages.add(ply, joining)
 		b.restart.Run(b.memory)
-		b.ages.add(ply, &joining)
 	}
 	return count
 }
@@ -216,36 +211,46 @@ func (b *batch) noteFault(kind engine.Fault, word int, lanes uint64) {
 }
 
 // harvest scores the finished playouts, and counts the lanes that are to play again.
-func (b *batch) harvest(c course, restarting bool) (again int) {
+func (b *batch) harvest(c *course, restarting bool) (again int) {
 	b.scoreWork.Run(b.memory)
-	g, perLane := b.game, c.until.IsZero()
-	for w, running := range b.plane(g.Running) {
-		finished := b.unscored[w] &^ running
-		b.unscored[w] = running
-		b.tally.Playouts += int64(bits.OnesCount64(finished))
+	var all mask
+	finished, perLane := all[:b.words], c.until.IsZero()
+	for w, running := range b.plane(b.game.Running)[:len(finished)] {
+		finished[w], b.unscored[w] = b.unscored[w]&^running, running
+	}
+	again = countOnes(finished)
+	b.tally.Playouts += int64(again)
+	if countCommon(b.plane(b.game.AnyGoalFault), finished) > 0 {
 		for i, kind := range kernel.FaultKinds {
-			b.noteFault(kind, w, b.memory[(int(g.GoalFaults)+i)*b.words+w]&finished)
+			for w, word := range b.plane(b.game.GoalFaults + lanes.Plane(i)) {
+				b.noteFault(kind, w, word&finished[w])
+			}
 		}
-		for role := range g.Roles {
-			for i, worth := range g.Roles[role].Worth {
-				earned := b.memory[(int(g.Roles[role].Goal)+i)*b.words+w] & finished
-				b.tally.Goals[role] += int64(worth * bits.OnesCount64(earned))
-				for ; perLane && earned != 0; earned &= earned - 1 {
-					b.scores[(role*b.words+w)<<6|bits.TrailingZeros64(earned)] += int32(worth)
+	}
+	for role := range b.game.Roles {
+		layout := &b.game.Roles[role]
+		for i, worth := range layout.Worth {
+			earned := b.plane(layout.Goal + lanes.Plane(i))
+			b.tally.Goals[role] += int64(worth * countCommon(earned, finished))
+			for w := 0; perLane && w < len(finished); w++ {
+				scores := (*[64]int32)(b.scores[(role*b.words+w)<<6:])
+				for rest := earned[w] & finished[w]; rest != 0; rest &= rest - 1 {
+					scores[bits.TrailingZeros64(rest)&63] += int32(worth)
 				}
 			}
 		}
-		if !restarting {
-			continue
-		}
-		for rest := finished; perLane && rest != 0; rest &= rest - 1 {
+	}
+	if !restarting {
+		return 0
+	}
+	for w, word := range finished {
+		for rest := word; perLane && rest != 0; rest &= rest - 1 {
 			lane := w<<6 | bits.TrailingZeros64(rest)
 			if b.left[lane]--; b.left[lane] == 0 {
-				finished &^= rest & -rest
+				word, again = word&^(rest&-rest), again-1
 			}
 		}
-		b.waiting[w] |= finished
-		again += bits.OnesCount64(finished)
+		b.waiting[w] |= word
 	}
 	return again
 }
