@@ -91,7 +91,7 @@ func (m *match) start(ctx context.Context) error {
 		m.adopt(newPosition(m.reference, m.options.Seed))
 		if m.compiling != nil {
 			// Most games compile long before the prover has found anything out.
-			patience, cancel := strategy.Share(c.thinking, 2)
+			patience, cancel := strategy.Share(c.thinking, 0.5)
 			defer cancel()
 			_, _ = m.compiling.Wait(patience) // switchOver takes the result
 		}

@@ -25,6 +25,9 @@ func (w Wire) Not() Wire { return w ^ 1 }
 // Inverted reports whether the wire carries the inverse of its node.
 func (w Wire) Inverted() bool { return w&1 == 1 }
 
+// Through returns the wire that stands for this one, given one for each node.
+func (w Wire) Through(images []Wire) Wire { return images[w.Node()] ^ w&1 }
+
 // Network is a game as a circuit. Its nodes are the constant, then the facts,
 // then each role's moves, then the gates. It is exact for reachable states and
 // legal joint moves, and must not be changed once built.

@@ -11,10 +11,7 @@ const mostSkipped = 64
 
 // plant finds or builds the root's node.
 func (w *worker) plant() error {
-	if w.root == 0 {
-		w.root = w.find(w.rootState, false)
-	}
-	if w.root != 0 {
+	if w.hasRoot() {
 		return nil
 	}
 	d := &descent{steps: mostSkipped}

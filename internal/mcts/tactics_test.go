@@ -8,6 +8,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/neural"
+	"throng/internal/relevance"
 	"throng/internal/term"
 )
 
@@ -38,7 +39,7 @@ var tactics = []struct {
 
 func learnt(t *testing.T, e engine.Engine, steps int) *neural.Net {
 	t.Helper()
-	trainer := neural.NewTrainer(e, 1, 1)
+	trainer := neural.NewTrainer(e, relevance.Of(e), 1, 1)
 	if err := trainer.Train(t.Context(), e.Initial(), steps); err != nil {
 		t.Fatal(err)
 	}

@@ -127,11 +127,22 @@ func (t *Tree) SetRoot(state engine.State) {
 }
 
 // Proven reports whether the root's result is known.
-func (t *Tree) Proven() bool {
-	if t.root == 0 && t.workers != nil {
+func (t *Tree) Proven() bool { return t.workers != nil && t.hasRoot() && t.node(t.root).exact() }
+
+// hasRoot looks the root up in the table, where an earlier search may have left it.
+func (t *Tree) hasRoot() bool {
+	if t.root == 0 {
 		t.root = t.find(t.rootState, false)
 	}
-	return t.root != 0 && t.node(t.root).exact()
+	return t.root != 0
+}
+
+// Relevance says what the search leaves out.
+func (t *Tree) Relevance() *relevance.Analysis {
+	if t.relevance == nil {
+		t.relevance = relevance.Of(t.engine)
+	}
+	return t.relevance
 }
 
 // Faults says in which ways the rules have proved broken so far.
@@ -183,10 +194,7 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 
 // prepare makes the workers and an empty arena.
 func (t *Tree) prepare() {
-	if t.relevance == nil {
-		t.relevance = relevance.Of(t.engine)
-	}
-	if t.relevance.Assumed {
+	if t.Relevance().Assumed {
 		t.assumed.Store(true)
 	}
 	for i := range t.options.Threads {

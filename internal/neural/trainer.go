@@ -44,13 +44,13 @@ type Trainer struct {
 
 // NewTrainer returns nil unless the game is compiled, has two roles and is not too large.
 // With 0 threads it takes one for each core.
-func NewTrainer(e engine.Engine, threads int, seed uint64) *Trainer {
+func NewTrainer(e engine.Engine, analysis *relevance.Analysis, threads int, seed uint64) *Trainer {
 	network := e.Network()
 	if network == nil || len(network.Roles) != 2 || len(network.Facts) == 0 || len(network.Facts) > mostFacts {
 		return nil
 	}
 	net := newNet(len(network.Facts), e.Initial(), rand.New(rand.NewPCG(seed, 0)))
-	t, analysis := &Trainer{latest: net.clone(), net: net}, relevance.Of(e)
+	t := &Trainer{latest: net.clone(), net: net}
 	for i := range min(cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), mostThreads) {
 		t.players = append(t.players, newSelfPlay(e, analysis, net.clone(), rand.New(rand.NewPCG(seed, uint64(1+i)))))
 		t.taken = append(t.taken, net.clone())

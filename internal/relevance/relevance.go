@@ -72,7 +72,6 @@ func idleMoves(network *circuit.Network, relevant []bool) (byRole [][]bool) {
 // standsStill reports whether each relevant fact's next value folds to the fact itself when no relevant move is played.
 func standsStill(network *circuit.Network, relevant []bool) bool {
 	folded := make([]circuit.Wire, len(network.Nodes))
-	of := func(w circuit.Wire) circuit.Wire { return folded[w.Node()] ^ w&1 }
 	for _, fact := range network.Facts {
 		folded[fact.Now.Node()] = fact.Now
 	}
@@ -81,7 +80,7 @@ func standsStill(network *circuit.Network, relevant []bool) bool {
 			folded[n] = circuit.True
 		}
 		for _, input := range inputs {
-			switch w := of(input); {
+			switch w := input.Through(folded); {
 			case w == circuit.True || w == folded[n] || folded[n] == circuit.False:
 			case w == circuit.False || folded[n] == circuit.True:
 				folded[n] = w
@@ -90,7 +89,7 @@ func standsStill(network *circuit.Network, relevant []bool) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(network.Facts, func(f circuit.Fact) bool { return relevant[f.Now.Node()] && of(f.Next) != f.Now })
+	return !slices.ContainsFunc(network.Facts, func(f circuit.Fact) bool { return relevant[f.Now.Node()] && f.Next.Through(folded) != f.Now })
 }
 
 // neverRunOut reports whether, in random games, every role always has an idle move.

@@ -3,7 +3,6 @@ package strategy
 import (
 	"context"
 	"sync/atomic"
-	"time"
 
 	"throng/internal/engine"
 	"throng/internal/insight"
@@ -63,13 +62,13 @@ func (t *gameThinker) Think(ctx context.Context, pondering bool) (engine.Fault, 
 
 func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 	if t.Solution == nil && !pondering {
-		brief, cancel := Share(ctx, 8)
+		brief, cancel := Share(ctx, glancing)
 		defer cancel()
 		if err := t.tree.Search(brief, glance); err != nil {
 			return err
 		}
 		t.sharpen(brief)
-		spare, cancel := Share(ctx, t.solverParts())
+		spare, cancel := Share(ctx, t.solverPart())
 		defer cancel()
 		t.Solution = t.solver.Try(spare, t.state, t.Nodes)
 		t.consult()
@@ -84,18 +83,20 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 }
 
 func (t *gameThinker) sharpen(ctx context.Context) {
-	if t.sharpenings > 0 && (t.engine.PrepareDecisive(ctx) || ctx.Err() == nil) {
+	if t.sharpenings == 0 {
+		return
+	}
+	if t.sharpenings--; t.engine.PrepareDecisive(ctx) || ctx.Err() == nil {
 		t.sharpenings = 0
 	}
-	t.sharpenings--
 }
 
-// solverParts gives the solver less where the tree is good at ends of games, or has done its work.
-func (t *gameThinker) solverParts() time.Duration {
+// solverPart gives the solver less where the tree is good at ends of games, or has done its work.
+func (t *gameThinker) solverPart() float64 {
 	if t.trainer != nil || t.tree.Proven() {
-		return 10
+		return 0.1
 	}
-	return 3
+	return 1.0 / 3
 }
 
 // learn takes its part of the time, unless the position is already settled.

@@ -50,7 +50,7 @@ func (t *puzzleThinker) Advance(state engine.State, joint []engine.Move) {
 func (t *puzzleThinker) Think(ctx context.Context, _ bool) (faults engine.Fault, err error) {
 	if !t.surveyed {
 		t.surveyed = true
-		brief, cancel := Share(ctx, 8)
+		brief, cancel := Share(ctx, glancing)
 		defer cancel()
 		batch := t.engine.NewBatch(t.options.Seed)
 		batch.Watch(brief)

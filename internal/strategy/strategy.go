@@ -52,13 +52,11 @@ func New(e engine.Engine, state engine.State, o Options) Thinker {
 	return newGameThinker(e, state, o)
 }
 
-// Share returns a context with one of so many parts of the time that is left.
-func Share(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
-	return portion(ctx, 1/float64(parts))
-}
+// glancing is the part of its time that a thinker may spend on a first look at the game.
+const glancing = 0.125
 
-// portion returns a context with a part of the time that is left.
-func portion(ctx context.Context, part float64) (context.Context, context.CancelFunc) {
+// Share returns a context with a part of the time that is left.
+func Share(ctx context.Context, part float64) (context.Context, context.CancelFunc) {
 	if deadline, ok := ctx.Deadline(); ok {
 		return context.WithTimeout(ctx, time.Duration(part*float64(time.Until(deadline))))
 	}

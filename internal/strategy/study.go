@@ -31,15 +31,11 @@ const (
 // study learns a value function, and guides the tree by it if it passes a trial. That
 // happens in the start clock, unless compiling or the game leaves it too little time.
 func (t *gameThinker) study(ctx context.Context) error {
-	left := t.studies - 1
-	if t.studies = 0; 0 < t.Nodes && t.Nodes < leastStudied {
-		return nil
+	if t.untried == nil && (t.Nodes <= 0 || t.Nodes >= leastStudied) {
+		t.untried = neural.NewTrainer(t.engine, t.tree.Relevance(), t.Threads, t.Seed)
 	}
-	trainer := t.untried
-	if t.untried = nil; trainer == nil {
-		trainer = neural.NewTrainer(t.engine, t.Threads, t.Seed)
-	}
-	if trainer == nil {
+	if t.untried == nil {
+		t.studies = 0
 		return nil
 	}
 	if deadline, timed := ctx.Deadline(); timed {
@@ -47,18 +43,18 @@ func (t *gameThinker) study(ctx context.Context) error {
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, mostReserved)))
 		defer cancel()
 	}
+	trainer := t.untried
 	trial, err := t.trainAndTry(ctx, trainer)
-	switch {
-	case err != nil:
-		return t.giveUp(err)
-	case trial.Passed():
-		t.trainer = trainer
-		t.tree.Guide(trainer.Net())
-		return t.revise(ctx, 1)
-	case trial.Wins+trial.Losses+trial.Draws < leastTried && left > 0:
-		t.untried, t.studies = trainer, left
+	undecided := err == nil && !trial.Passed() && trial.Wins+trial.Losses+trial.Draws < leastTried
+	if t.studies--; undecided && t.studies > 0 {
+		return nil
 	}
-	return nil
+	if t.untried, t.studies = nil, 0; err != nil || !trial.Passed() {
+		return t.giveUp(err)
+	}
+	t.trainer = trainer
+	t.tree.Guide(trainer.Net())
+	return t.revise(ctx, 1)
 }
 
 func (t *gameThinker) trainAndTry(ctx context.Context, trainer *neural.Trainer) (trial mcts.Trial, err error) {
@@ -67,7 +63,7 @@ func (t *gameThinker) trainAndTry(ctx context.Context, trainer *neural.Trainer) 
 	if err != nil || games == 0 {
 		return trial, err
 	}
-	ctx, cancel := portion(ctx, trying)
+	ctx, cancel := Share(ctx, trying)
 	defer cancel()
 	trial, err = t.tree.Try(ctx, trainer.Net(), steps/games, t.Nodes)
 	t.Log.WithFields(logrus.Fields{
@@ -102,7 +98,7 @@ func (t *gameThinker) train(ctx context.Context, trainer *neural.Trainer, part f
 	if _, timed := ctx.Deadline(); !timed {
 		steps = min(steps, mostRevised)
 	}
-	ctx, cancel := portion(ctx, part)
+	ctx, cancel := Share(ctx, part)
 	defer cancel()
 	return trainer.Train(ctx, t.state, steps)
 }

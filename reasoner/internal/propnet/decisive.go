@@ -20,8 +20,7 @@ type foresight struct {
 	// now and then hold the graph's wire for each node, before and after the move.
 	now, then []Wire
 	// going marks the graph's wires that are true while the game goes on.
-	going  map[Wire]bool
-	buffer []Wire
+	going map[Wire]bool
 }
 
 // Mover returns the one role that may have a choice in the phase, or -1.
@@ -79,7 +78,7 @@ func newForesight(g *Graph, net *circuit.Network, phase *Phase) (f *foresight, w
 	for _, n := range f.toEnd {
 		f.now[n] = f.copyOf(n, f.now)
 	}
-	f.noteGoing(imageOf(net.Terminal, f.now).Not())
+	f.noteGoing(net.Terminal.Through(f.now).Not())
 	return f, wires
 }
 
@@ -92,14 +91,8 @@ func (f *foresight) gatesOf(wires []Wire) (gates []int) {
 	return gates
 }
 
-func imageOf(w Wire, images []Wire) Wire { return images[w.Node()] ^ w&1 }
-
 func (f *foresight) copyOf(node int, images []Wire) Wire {
-	f.buffer = f.buffer[:0]
-	for _, w := range f.net.Nodes[node] {
-		f.buffer = append(f.buffer, imageOf(w, images))
-	}
-	switch w := f.And(f.buffer...); {
+	switch w := f.andThrough(f.net.Nodes[node], images); {
 	case f.going[w]:
 		return circuit.True
 	case f.going[w.Not()]:
@@ -132,7 +125,7 @@ func (f *foresight) narrow(mover circuit.Role, legal []Wire) {
 			f.advance()
 			f.now[move.Does.Node()] = circuit.False
 			best := mover.Goals[len(mover.Goals)-1].Holds
-			wins = append(wins, f.And(legal[len(wins)], imageOf(f.net.Terminal, f.then), imageOf(best, f.then)))
+			wins = append(wins, f.And(legal[len(wins)], f.net.Terminal.Through(f.then), best.Through(f.then)))
 		}
 	}
 	noWin := f.Or(wins...).Not()
@@ -147,7 +140,7 @@ func (f *foresight) advance() {
 		f.now[n] = f.copyOf(n, f.now)
 	}
 	for _, fact := range f.net.Facts {
-		f.then[fact.Now.Node()] = imageOf(fact.Next, f.now)
+		f.then[fact.Now.Node()] = fact.Next.Through(f.now)
 	}
 	for _, n := range f.toEnd {
 		f.then[n] = f.copyOf(n, f.then)

@@ -80,6 +80,15 @@ func (g *Graph) And(wires ...Wire) Wire {
 	return g.gate()
 }
 
+// andThrough returns the conjunction of the images of another graph's wires.
+func (g *Graph) andThrough(wires, images []Wire) Wire {
+	g.operands = g.operands[:0]
+	for _, w := range wires {
+		g.operands = append(g.operands, w.Through(images))
+	}
+	return g.gate()
+}
+
 // Or returns the disjunction of the wires.
 func (g *Graph) Or(wires ...Wire) Wire {
 	g.operands = g.operands[:0]

@@ -8,8 +8,7 @@ type Rewriter struct {
 	old  *Graph
 	uses []int32
 	// image holds the new wire for each old node that has been copied.
-	image  []Wire
-	buffer []Wire
+	image []Wire
 }
 
 // Rewrite starts a copy that has the same inputs and some more.
@@ -33,7 +32,7 @@ func (g *Graph) rewrite(inputs int) *Rewriter {
 func (r *Rewriter) Set(input, to Wire) { r.image[input.Node()] = to }
 
 // Of returns the new wire for an old one.
-func (r *Rewriter) Of(old Wire) Wire { return r.image[old.Node()] ^ old&1 }
+func (r *Rewriter) Of(old Wire) Wire { return old.Through(r.image) }
 
 // OfAll returns the new wires for old ones.
 func (r *Rewriter) OfAll(old []Wire) []Wire {
@@ -45,13 +44,7 @@ func (r *Rewriter) OfAll(old []Wire) []Wire {
 }
 
 // Copy rebuilds an old gate as it is.
-func (r *Rewriter) Copy(node int) Wire {
-	r.buffer = r.buffer[:0]
-	for _, w := range r.old.Nodes[node] {
-		r.buffer = append(r.buffer, r.Of(w))
-	}
-	return r.And(r.buffer...)
-}
+func (r *Rewriter) Copy(node int) Wire { return r.andThrough(r.old.Nodes[node], r.image) }
 
 // Run asks for the new wire of each live gate in order, and returns the new graph.
 func (r *Rewriter) Run(rebuild func(node int) Wire) *Graph {
