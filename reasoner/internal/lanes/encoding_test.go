@@ -71,11 +71,11 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 			switch inst.Op {
 			case x86asm.VMOVDQA, x86asm.VMOVDQA64:
 				result = in(1)
-			case x86asm.VPAND:
+			case x86asm.VPAND, x86asm.VPANDQ:
 				result = in(1) & in(2)
-			case x86asm.VPANDN:
+			case x86asm.VPANDN, x86asm.VPANDNQ:
 				result = ^in(1) & in(2)
-			case x86asm.VPOR:
+			case x86asm.VPOR, x86asm.VPORQ:
 				result = in(1) | in(2)
 			case x86asm.VPXOR, x86asm.VPXORQ:
 				result = in(1) ^ in(2)

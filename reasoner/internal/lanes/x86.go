@@ -1,26 +1,17 @@
 package lanes
 
-import (
-	"cmp"
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // x86 encodes for AVX2, or with wide for AVX-512F. Memory arrives in RDI.
 //
-// Long code runs as fast as it can be fetched, so bytes count. A one-byte offset
-// reaches 8 planes from a base register on AVX2 and 256 on AVX-512; the spare
-// general registers are pointed at the busiest such windows.
+// Long code runs as fast as it can be fetched, so bytes count.
 type x86 struct {
 	wide  bool
 	code  []byte
-	bases map[int32]uint8
+	bases *bases
 }
 
 const rdi = 7
-
-// RSP and RBP hold Go's stack and R14 its goroutine; R12 would need a longer address.
-var baseRegisters = []uint8{0, 1, 2, 3, 6, 8, 9, 10, 11, 13, 15}
 
 // Opcode maps.
 const (
@@ -33,13 +24,24 @@ var vzeroupper = []byte{0xc5, 0xf8, 0x77}
 
 var x86Opcodes = [...]byte{opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4}
 
+// plainOps take a byte less than the tables that they equal.
+var plainOps = map[uint8]opcode{0x88: opAnd, 0xee: opOr, 0x66: opXor, 0x22: opAndNot}
+
 func encodeAVX2(code []instruction) []byte   { return (&x86{}).encode(code) }
 func encodeAVX512(code []instruction) []byte { return (&x86{wide: true}).encode(code) }
 
 func (x *x86) encode(code []instruction) []byte {
 	x.code = make([]byte, 0, 8*len(code))
-	x.loadBases(code)
-	for _, i := range code {
+	planeBytes, window := x.geometry()
+	x.bases = newBases(code, window)
+	for at, i := range code {
+		if r, moved := x.bases.prepare(at); moved {
+			x.code = append(x.code, 0x48|r>>3<<2, 0x8d, 0x80|r&7<<3|rdi) // lea r, [rdi+middle]
+			x.code = binary.LittleEndian.AppendUint32(x.code, uint32((int32(i.b)/window*window+window/2)*planeBytes))
+		}
+		if short, plain := plainOps[i.table]; plain && i.op == opTable {
+			i.op = short
+		}
 		switch i.op {
 		case opLoad:
 			x.emit(map0F, 0x6f, i.dst, 0, i.b) // vmovdqa
@@ -72,39 +74,13 @@ func (x *x86) geometry() (planeBytes, window int32) {
 	return 32, 8
 }
 
-func (x *x86) loadBases(code []instruction) {
-	planeBytes, window := x.geometry()
-	var accesses []int
-	for _, i := range code {
-		if !i.b.isRegister() {
-			w := int(i.b) / int(window)
-			accesses = append(accesses, make([]int, max(0, w+1-len(accesses)))...)
-			accesses[w]++
-		}
-	}
-	var busy []int32
-	for w, count := range accesses {
-		if count > 3 {
-			busy = append(busy, int32(w))
-		}
-	}
-	slices.SortStableFunc(busy, func(a, b int32) int { return cmp.Compare(accesses[b], accesses[a]) })
-	x.bases = map[int32]uint8{}
-	for i, w := range busy[:min(len(busy), len(baseRegisters))] {
-		r := baseRegisters[i]
-		x.bases[w] = r
-		x.code = append(x.code, 0x48|r>>3<<2, 0x8d, 0x80|r&7<<3|rdi) // lea r, [rdi+middle]
-		x.code = binary.LittleEndian.AppendUint32(x.code, uint32((w*window+window/2)*planeBytes))
-	}
-}
-
 // emit writes one instruction with the 66 prefix, at full vector width, on 64-bit elements.
 func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...byte) {
 	planeBytes, window := x.geometry()
 	mode, base, offset := uint8(2), uint8(rdi), int32(rm)*planeBytes
 	if rm.isRegister() {
 		mode, base = 3, rm.register()
-	} else if r, near := x.bases[int32(rm)/window]; near {
+	} else if r, near := x.bases.near(rm); near {
 		// EVEX scales a one-byte offset by the size of the vector.
 		if mode, base, offset = 1, r, int32(rm)%window-window/2; !x.wide {
 			offset *= planeBytes
