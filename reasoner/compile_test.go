@@ -17,16 +17,16 @@ import (
 // are those of one step on the portable back end, which has no registers to spill.
 func TestEmbeddedGamesStaySmall(t *testing.T) {
 	bounds := map[string]struct{ gates, instructions int }{
-		"breakthrough":     {1395, 3010},
-		"connectfour":      {680, 645},
-		"eightpuzzle":      {390, 900},
-		"hex":              {8660, 8770},
-		"lightcycles":      {650, 3060},
-		"nineboard":        {1195, 2095},
-		"nineboard-epilog": {1450, 2095},
-		"reversi":          {17810, 4900},
-		"tictactoe":        {105, 465},
-		"trio":             {605, 910},
+		"breakthrough":     {1395, 2795},
+		"connectfour":      {680, 615},
+		"eightpuzzle":      {390, 850},
+		"hex":              {8660, 8605},
+		"lightcycles":      {650, 2810},
+		"nineboard":        {1195, 1885},
+		"nineboard-epilog": {1450, 1885},
+		"reversi":          {17810, 4880},
+		"tictactoe":        {105, 410},
+		"trio":             {605, 815},
 	}
 	for _, name := range games.Names() {
 		rules := must(games.Load(t.Context(), name))(t)
@@ -34,6 +34,37 @@ func TestEmbeddedGamesStaySmall(t *testing.T) {
 		if got.Gates > bound.gates || got.Instructions > bound.instructions {
 			t.Errorf("%s has %d gates and %d instructions a step, want at most %v", name, got.Gates, got.Instructions, bound)
 		}
+	}
+}
+
+// queens is played with two kinds of piece that slide as queens do, on a board of 8 by 8.
+func queens() string {
+	var text strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&text, "(succ %d %d) ", i, i+1)
+	}
+	return text.String() + `(role p) (init (t 0)) (init (at 0 0 red)) (init (at 7 3 blue)) (init (at 4 4 blue)) (goal p 0)
+		(<= (next (t ?b)) (true (t ?a)) (succ ?a ?b)) (<= terminal (true (t 30)))
+		(<= able (legal p ?move)) (<= terminal (not able))
+		(line 0) (line 1) (line 2) (line 3) (line 4) (line 5) (line 6) (line 7)
+		(<= (step ?a ?b up) (succ ?a ?b) (line ?b)) (<= (step ?b ?a down) (step ?a ?b up)) (<= (step ?a ?a level) (line ?a))
+		(<= (beside ?x ?y ?u ?v (way ?dx ?dy)) (step ?x ?u ?dx) (step ?y ?v ?dy) (distinct (way ?dx ?dy) (way level level)))
+		(<= (taken ?x ?y) (true (at ?x ?y ?kind)))
+		(<= (ray ?x ?y ?u ?v ?way) (beside ?x ?y ?u ?v ?way) (not (taken ?u ?v)))
+		(<= (ray ?x ?y ?u ?v ?way) (beside ?x ?y ?a ?b ?way) (not (taken ?a ?b)) (ray ?a ?b ?u ?v ?way))
+		(<= (legal p (go ?x ?y ?u ?v)) (taken ?x ?y) (ray ?x ?y ?u ?v ?way))
+		(<= (next (at ?u ?v ?kind)) (does p (go ?x ?y ?u ?v)) (true (at ?x ?y ?kind)))
+		(<= (left ?x ?y) (does p (go ?x ?y ?u ?v))) (<= (next (at ?x ?y ?kind)) (true (at ?x ?y ?kind)) (not (left ?x ?y)))`
+}
+
+// A wire for each of the 1,456 moves would take several times as many.
+func TestSlidingPiecesTakeFewInstructions(t *testing.T) {
+	rules := must(reasoner.Parse("queens.kif", []byte(queens())))(t)
+	if got := engine.Of(compile(t, rules, "portable")).Report().Instructions; got > 7620 {
+		t.Errorf("a step takes %d instructions", got)
+	}
+	for _, backend := range laneBackends() {
+		expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), false, 1)
 	}
 }
 

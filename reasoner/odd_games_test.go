@@ -36,6 +36,9 @@ func TestOddGamesAgreeWithTheProver(t *testing.T) {
 			(goal p 1e9) (<= (goal p -3) (true (t 0)))`,
 		"hundreds of roles": clock + crowd.String() + `(<= (legal ?r (say ?x)) (role ?r) (succ ?x ?y) (not (true (said ?r ?x))))
 			(<= (next (said ?r ?x)) (does ?r (say ?x))) (<= (goal ?r ?x) (true (said ?r ?x)))`,
+		"a move that is legal if another is": clock + `(role p) (<= (next (did ?m)) (does p ?m)) (<= (next (did ?m)) (true (did ?m)))
+			(<= (legal p a) (not (true (did a)))) (<= (legal p b) (not (true (did b))))
+			(<= (legal p c) (legal p a)) (<= (legal p c) (legal p b)) (<= terminal (not (legal p c)))`,
 		"over at the start, in turns": `(role p) (init tick) (init won) (<= (next tock) (true tick)) (<= (next tick) (true tock))
 			(legal p a) (legal p b) (<= (next won) (true won) (true tock)) (<= (next won) (true tick) (does p a)) (<= terminal (true won))`,
 	} {

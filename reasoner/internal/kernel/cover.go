@@ -18,8 +18,8 @@ type cover struct {
 
 	// crossings lists, for each line, the lines that it shares a move with.
 	crossings [][]int
-	// patternsOf lists the patterns that have an entry.
-	patternsOf map[entry][]int
+	// offers holds the latest patterns to take each line without a condition, and then each condition.
+	offers [][triedPatterns]int32
 	// marks has a number for each line, and is all zero between calls.
 	marks []int
 }
@@ -48,7 +48,7 @@ func newCover(g *Grid, tests []test, limit int) *cover {
 	if limit <= 0 {
 		return nil
 	}
-	c := &cover{Grid: g, crossings: make([][]int, g.lines()), patternsOf: map[entry][]int{}, marks: make([]int, g.lines())}
+	c := &cover{Grid: g, crossings: make([][]int, g.lines()), marks: make([]int, g.lines())}
 	for move := range g.rowOf {
 		row, column := g.linesOf(move)
 		c.crossings[row], c.crossings[column] = append(c.crossings[row], column), append(c.crossings[column], row)
@@ -137,9 +137,8 @@ func (c *cover) patternFor(line int, wanted []entry) int {
 	worthSharing := len(wanted) > 1 || wanted[0].condition != always
 	tried := make([]int, 0, 2*triedPatterns)
 	for i := 0; worthSharing && i < len(wanted) && len(tried) < triedPatterns; i++ {
-		having := c.patternsOf[wanted[i]]
-		for _, p := range having[max(0, len(having)-triedPatterns):] {
-			if !slices.Contains(tried, p) {
+		for _, offer := range c.offersFor(wanted[i]) {
+			if p := int(offer) - 1; p >= 0 && !slices.Contains(tried, p) {
 				if tried = append(tried, p); c.widen(p, line, wanted) {
 					return p
 				}
@@ -149,6 +148,18 @@ func (c *cover) patternFor(line int, wanted []entry) int {
 	c.patterns, c.cost = append(c.patterns, pattern{}), c.cost-1
 	c.extend(len(c.patterns)-1, line, wanted, worthSharing)
 	return len(c.patterns) - 1
+}
+
+// offersFor numbers patterns from 1.
+func (c *cover) offersFor(e entry) *[triedPatterns]int32 {
+	at := e.line
+	if e.condition != always {
+		at = c.lines() + e.condition
+	}
+	if at >= len(c.offers) {
+		c.offers = append(c.offers, make([][triedPatterns]int32, at+1-len(c.offers))...)
+	}
+	return &c.offers[at]
 }
 
 // widen makes a pattern serve one more line, if it can and that saves gates.
@@ -195,7 +206,9 @@ func gatesOf(entries []entry) int {
 func (c *cover) extend(p, user int, entries []entry, offered bool) {
 	c.patterns[p].entries, c.patterns[p].users = append(c.patterns[p].entries, entries...), append(c.patterns[p].users, user)
 	for i := 0; offered && i < len(entries); i++ {
-		c.patternsOf[entries[i]] = append(c.patternsOf[entries[i]], p)
+		offers := c.offersFor(entries[i])
+		copy(offers[1:], offers[:])
+		offers[0] = int32(1 + p)
 	}
 	c.cost += gatesOf(entries)
 }

@@ -41,7 +41,7 @@ func (g *Grid) linesOf(move int) (row, column int) {
 }
 
 // gridEffort bounds the moves and tested moves looked at in trying grids.
-const gridEffort = 2_000_000
+const gridEffort = 1_000_000
 
 // factoredTries is for how many grids a factored census is worked out.
 const factoredTries = 3
