@@ -62,75 +62,87 @@ func (g *Game) arrange(limits propnet.Limits, graph *propnet.Graph, choices []Ch
 	moves := 0
 	for role, legal := range byRole(graph.Outputs[1:], choices) {
 		a := &roles[role]
-		moves += len(legal)
-		if a.legal = legal; len(legal) < 2 {
+		if a.legal, moves = legal, moves+len(legal); len(legal) < 2 {
 			continue
 		}
 		terms := make([]term.Term, len(legal))
 		for i, m := range choices[role].Moves {
 			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
-		products, factored := newProducts(graph, legal), false
-		if a.cover, factored = bestGrid(limits, terms, found.roles[role].tests, products); factored {
-			a.factored = products
-		}
+		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, newProducts(graph, legal))
 		choices[role].Grid, a.stuck, a.firstSignal = a.cover.Grid, newStuck(graph, legal), graph.Inputs()+len(signals)
 		for line := range a.cover.lines() + 1 {
 			signals[a.firstSignal+line] = signal{role, line}
 		}
 	}
-
-	r := graph.Rewrite(len(signals))
-	excluded := map[int][]circuit.Wire{}
-	// What the choosers count cannot rest on their counts.
-	counted := propnet.Support(graph.Nodes, graph.Outputs[1:1+moves])
-	rebuild := func(node int) circuit.Wire {
-		rest, hasTests := found.rest[node]
-		if !hasTests {
-			rest = graph.Nodes[node]
-		}
-		inputs := excluded[node]
-		for _, a := range roles {
-			if a.stuck != nil && !counted[node] && a.stuck.follows(rest) {
-				rest, inputs = a.stuck.without(rest), append(inputs, circuit.WireOf(a.firstSignal+a.cover.lines()).Not())
-			}
-		}
-		return r.And(append(inputs, r.OfAll(rest)...)...)
+	r := &rewiring{
+		Rewriter: graph.Rewrite(len(signals)), found: found, roles: roles, excluded: map[int][]circuit.Wire{},
+		counted: propnet.Support(graph.Nodes, graph.Outputs[1:1+moves]),
 	}
+	r.buildTests()
+	r.Run(r.rebuild)
+	wires := &stepWires{terminal: r.Outputs[0], nexts: r.Outputs[1+moves:]}
+	for i := range roles {
+		wires.censuses = append(wires.censuses, r.census(&roles[i]))
+	}
+	return r.Graph, wires, signals
+}
+
+// rewiring copies a step's graph onto the choosers' signals.
+type rewiring struct {
+	*propnet.Rewriter
+	found *tested
+	roles []arrangement
+	// excluded holds the new inputs that stand for a gate's tests.
+	excluded map[int][]circuit.Wire
+	// counted marks what the choosers count, which therefore cannot rest on their counts.
+	counted []bool
+}
+
+func (r *rewiring) buildTests() {
+	old := r.found.graph
 	// A test may borrow the conditions of a later one, so these come first.
-	for node, needed := range propnet.Support(graph.Nodes, slices.Concat(found.conditions...)) {
-		if needed && node >= graph.Inputs() {
-			r.Set(circuit.WireOf(node), rebuild(node))
+	for node, needed := range propnet.Support(old.Nodes, slices.Concat(r.found.conditions...)) {
+		if needed && node >= old.Inputs() {
+			r.Set(circuit.WireOf(node), r.rebuild(node))
 		}
 	}
 	var conditions []circuit.Wire
-	for _, wires := range found.conditions {
+	for _, wires := range r.found.conditions {
 		conditions = append(conditions, r.And(r.OfAll(wires)...))
 	}
-	for role, a := range roles {
+	for role, a := range r.roles {
 		if a.cover == nil {
-			for _, w := range graph.Choices[role] {
+			for _, w := range old.Choices[role] {
 				r.Set(w, circuit.True)
 			}
 			continue
 		}
 		for i, played := range a.cover.wires(r.Graph, a.firstSignal, conditions) {
-			if node := found.roles[role].nodes[i]; node < graph.Inputs() {
+			if node := r.found.roles[role].nodes[i]; node < old.Inputs() {
 				r.Set(circuit.WireOf(node), played)
 			} else {
-				excluded[node] = append(excluded[node], played.Not())
+				r.excluded[node] = append(r.excluded[node], played.Not())
 			}
 		}
 	}
-	r.Run(rebuild)
-	wires := &stepWires{terminal: r.Outputs[0], nexts: r.Outputs[1+moves:]}
-	for _, a := range roles {
-		wires.censuses = append(wires.censuses, a.census(r))
-	}
-	return r.Graph, wires, signals
 }
 
-func (a *arrangement) census(r *propnet.Rewriter) census {
+func (r *rewiring) rebuild(node int) circuit.Wire {
+	rest, hasTests := r.found.rest[node]
+	if !hasTests {
+		rest = r.found.graph.Nodes[node]
+	}
+	inputs := r.excluded[node]
+	for i := range r.roles {
+		if a := &r.roles[i]; a.stuck != nil && !r.counted[node] && a.stuck.follows(rest) {
+			rest, inputs = a.stuck.without(rest), append(inputs, circuit.WireOf(a.firstSignal+a.cover.lines()).Not())
+		}
+	}
+	return r.And(append(inputs, r.OfAll(rest)...)...)
+}
+
+func (r *rewiring) census(a *arrangement) census {
 	switch {
 	case a.cover == nil:
 		return census{rows: []rowCensus{{circuit.True, r.OfAll(a.legal)}}}

@@ -46,9 +46,9 @@ const gridEffort = 1_000_000
 // factoredTries is for how many grids a factored census is worked out.
 const factoredTries = 3
 
-// bestGrid arranges moves so that choosing one, and these tests of it,
-// takes few gates. It says whether the census is to be factored, which needs products.
-func bestGrid(limits propnet.Limits, moves []term.Term, tests []test, legal *products) (best *cover, factored bool) {
+// bestGrid arranges moves so that choosing one, and these tests of it, take few gates.
+// The moves' products may be nil. It returns them if the census is to be factored.
+func bestGrid(limits propnet.Limits, moves []term.Term, tests []test, legal *products) (best *cover, factored *products) {
 	grids, size := candidates(moves), len(moves)
 	slices.SortStableFunc(grids, func(a, b *Grid) int { return a.linesCost() - b.linesCost() })
 	for _, t := range tests {
@@ -88,7 +88,7 @@ func bestGrid(limits propnet.Limits, moves []term.Term, tests []test, legal *pro
 	for _, c := range hopeful {
 		cost := c.cost + c.descentCost() + legal.factoredCost(limits, c.Grid)
 		if cost < least {
-			best, factored, least = c, true, cost
+			best, factored, least = c, legal, cost
 		}
 	}
 	return best, factored
