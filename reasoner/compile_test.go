@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +66,36 @@ func TestSlidingPiecesTakeFewInstructions(t *testing.T) {
 	}
 	for _, backend := range laneBackends() {
 		expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), false, 1)
+		expectFirstMovesUniform(t, compile(t, rules, backend))
+	}
+}
+
+// Each of these would take far more if some analysis of the moves had no bound.
+func TestLongRulesAndMovesCompileInLittleMemory(t *testing.T) {
+	counted := func(count int) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, "(succ %d %d) ", i, i+1)
+		}
+		return text.String() + "(role p) (<= (next over) (does p ?move)) (<= terminal (true over))"
+	}
+	for name, text := range map[string]string{
+		"the first free slot": counted(400) + `(stack a) (stack b) (stack c) (stack d) (<= (full ?k 0) (stack ?k))
+			(<= (full ?k ?j) (full ?k ?i) (succ ?i ?j) (true (on ?k ?i))) (<= (legal p (put ?k ?i)) (full ?k ?i) (not (true (on ?k ?i))))
+			(<= (next (on ?k ?i)) (does p (put ?k ?i))) (<= (next (on ?k ?i)) (true (on ?k ?i)))`,
+		"a wide gate with many readers": counted(5000) + `(legal p a) (<= (legal p b) (true (at 1))) (<= (legal p c) (true (at 2)))
+			(<= (next (at 0)) (does p a)) (<= (next (at ?j)) (true (at ?i)) (succ ?i ?j)) (<= any (true (on ?i)))
+			(<= (next (on ?i)) (true (at ?i)) (not any)) (<= (goal p 100) any)`,
+		"one long move among many": counted(10_000) + "(<= (legal p (pick ?i)) (succ ?i ?j)) (legal p (say" + strings.Repeat(" word", 5000) + "))",
+	} {
+		rules := must(reasoner.Parse("long.kif", []byte(text)))(t)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		compile(t, rules, "portable")
+		runtime.ReadMemStats(&after)
+		if mebibytes := (after.TotalAlloc - before.TotalAlloc) >> 20; mebibytes > 400 {
+			t.Errorf("%s: %d MiB were allocated", name, mebibytes)
+		}
 	}
 }
 

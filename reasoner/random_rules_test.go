@@ -3,7 +3,9 @@ package reasoner_test
 import (
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,8 +30,40 @@ func TestRandomRulesAgreeWithTheProver(t *testing.T) {
 				fast := compile(t, rules, backend)
 				decisive := seed%4 == 0 && engine.Of(fast).PrepareDecisive(t.Context())
 				expectPlayoutsAgree(t, fast, slow, decisive, 5)
+				expectFirstMovesUniform(t, fast)
 			}
 		})
+	}
+}
+
+func expectFirstMovesUniform(t *testing.T, game *reasoner.Game) {
+	t.Helper()
+	e := engine.Of(game)
+	batch, roles := e.NewBatch(5), len(e.Roles())
+	batch.Load(slices.Repeat([]engine.State{e.Initial()}, batch.Lanes()))
+	counts, playouts := map[[2]int]float64{}, 0.0
+	for playouts < 2000 {
+		batch.Playout(engine.Run{Lines: true})
+		for lane := range batch.Lanes() {
+			line := batch.Line(lane, nil)
+			if len(line) == 0 {
+				return
+			}
+			for role, move := range line[:roles] {
+				counts[[2]int{role, int(move)}]++
+			}
+			playouts++
+		}
+	}
+	for role := range roles {
+		legal, chiSquare := batch.Legal(0, role, nil), 0.0
+		share, freedom := playouts/float64(len(legal)), float64(len(legal)-1)
+		for _, move := range legal {
+			chiSquare += math.Pow(counts[[2]int{role, int(move)}]-share, 2) / share
+		}
+		if chiSquare > freedom+6*math.Sqrt(2*freedom)+15 {
+			t.Errorf("%s: chi-square is %.0f for the %d moves of role %d", game.Backend(), chiSquare, len(legal), role)
+		}
 	}
 }
 

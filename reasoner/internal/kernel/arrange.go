@@ -47,10 +47,10 @@ func (s *stepWires) eachWire(visit func(*circuit.Wire)) {
 // arrangement is one role's part in arrange.
 type arrangement struct {
 	legal []circuit.Wire
-	// cover is nil unless there are several moves, and factored unless their census is.
-	cover       *cover
+	// cover is nil unless there are several moves.
+	cover *cover
+	// factored is nil if their census is plain.
 	factored    *products
-	stuck       *stuck
 	firstSignal int
 }
 
@@ -59,7 +59,7 @@ type arrangement struct {
 // read moves. It returns the signal of each new input.
 func (g *Game) arrange(limits propnet.Limits, graph *propnet.Graph, choices []Choice) (*propnet.Graph, *stepWires, map[int]signal) {
 	signals, roles, found := map[int]signal{}, make([]arrangement, len(choices)), findTests(graph)
-	moves := 0
+	moves, stuck := 0, newStuck(graph)
 	for role, legal := range byRole(graph.Outputs[1:], choices) {
 		a := &roles[role]
 		if a.legal, moves = legal, moves+len(legal); len(legal) < 2 {
@@ -70,13 +70,14 @@ func (g *Game) arrange(limits propnet.Limits, graph *propnet.Graph, choices []Ch
 			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
 		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, newProducts(graph, legal))
-		choices[role].Grid, a.stuck, a.firstSignal = a.cover.Grid, newStuck(graph, legal), graph.Inputs()+len(signals)
+		choices[role].Grid, a.firstSignal = a.cover.Grid, graph.Inputs()+len(signals)
+		stuck.add(role, legal)
 		for line := range a.cover.lines() + 1 {
 			signals[a.firstSignal+line] = signal{role, line}
 		}
 	}
 	r := &rewiring{
-		Rewriter: graph.Rewrite(len(signals)), found: found, roles: roles, excluded: map[int][]circuit.Wire{},
+		Rewriter: graph.Rewrite(len(signals)), found: found, stuck: stuck, roles: roles, excluded: map[int][]circuit.Wire{},
 		counted: propnet.Support(graph.Nodes, graph.Outputs[1:1+moves]),
 	}
 	r.buildTests()
@@ -92,6 +93,7 @@ func (g *Game) arrange(limits propnet.Limits, graph *propnet.Graph, choices []Ch
 type rewiring struct {
 	*propnet.Rewriter
 	found *tested
+	stuck *stuck
 	roles []arrangement
 	// excluded holds the new inputs that stand for a gate's tests.
 	excluded map[int][]circuit.Wire
@@ -134,10 +136,12 @@ func (r *rewiring) rebuild(node int) circuit.Wire {
 		rest = r.found.graph.Nodes[node]
 	}
 	inputs := r.excluded[node]
-	for i := range r.roles {
-		if a := &r.roles[i]; a.stuck != nil && !r.counted[node] && a.stuck.follows(rest) {
-			rest, inputs = a.stuck.without(rest), append(inputs, circuit.WireOf(a.firstSignal+a.cover.lines()).Not())
-		}
+	var stuck []int
+	if !r.counted[node] {
+		stuck, rest = r.stuck.split(rest)
+	}
+	for _, role := range stuck {
+		inputs = append(inputs, circuit.WireOf(r.roles[role].firstSignal+r.roles[role].cover.lines()).Not())
 	}
 	return r.And(append(inputs, r.OfAll(rest)...)...)
 }

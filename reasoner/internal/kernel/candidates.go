@@ -7,9 +7,8 @@ import (
 	"throng/internal/term"
 )
 
-// candidateEffort bounds the words looked at in making grids. A move's place in
-// them counts as keptWords, since it takes memory, and comparing two grids as gridWords.
-const candidateEffort, keptWords, gridWords = 4_000_000, 16, 100
+// candidateEffort bounds the moves times the runs of words that grids are made for.
+const candidateEffort = 200_000
 
 // candidates returns grids with rows of equal length, and grids in which a run of
 // the moves' words gives one line and the other words the line across it.
@@ -45,7 +44,7 @@ func candidates(moves []term.Term) (grids []*Grid) {
 				add(g)
 				add(packed(g.rowOf))
 			}
-			effort += len(moves)*(len(places)+keptWords) + len(grids)*gridWords
+			effort += len(moves)
 		}
 	}
 	return grids
@@ -61,11 +60,14 @@ func packed(rowOf []int) *Grid {
 	return newGrid(rowOf, columnOf)
 }
 
+// mostPlaces bounds the words of a move. The last takes in any more.
+const mostPlaces = 16
+
 // wordsByPlace numbers the moves' words at each place where they differ.
 func wordsByPlace(moves []term.Term) (places [][]int) {
 	words, longest := make([][]string, len(moves)), 0
 	for i, move := range moves {
-		words[i] = strings.Fields(string(move))
+		words[i] = strings.SplitN(string(move), " ", mostPlaces)
 		longest = max(longest, len(words[i]))
 	}
 	for place := range longest {

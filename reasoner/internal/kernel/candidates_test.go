@@ -8,7 +8,7 @@ import (
 	"throng/internal/term"
 )
 
-// Allocations count the grids tried, of which these moves offer a million.
+// Allocations count the grids tried, of which the runs of these words offer a million.
 func TestLongMovesAreTriedInFewGrids(t *testing.T) {
 	var moves []term.Term
 	for i := range 8 {
@@ -16,5 +16,19 @@ func TestLongMovesAreTriedInFewGrids(t *testing.T) {
 	}
 	if allocations := testing.AllocsPerRun(1, func() { candidates(moves) }); allocations > 50_000 {
 		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func TestEveryCandidateGivesEachMoveItsOwnCell(t *testing.T) {
+	long := "(say" + strings.Repeat(" word", 2*mostPlaces)
+	moves := []term.Term{"wait", "(go 1)", "(go 1 1)", "(go (1 1))", "(go 1\u00a01)", "(go 1\u20031)", term.Term(long + " a)"), term.Term(long + " b)")}
+	for _, g := range candidates(moves) {
+		cells := map[[2]int]bool{}
+		for move := range moves {
+			cells[[2]int{g.rowOf[move], g.columnOf[move]}] = true
+		}
+		if len(cells) != len(moves) {
+			t.Errorf("rows %v and columns %v", g.rowOf, g.columnOf)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math"
 	"slices"
 
 	"throng/internal/circuit"
@@ -51,7 +52,7 @@ func plainCensus(g *Grid, legal []circuit.Wire) census {
 func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, atoms []circuit.Wire, firstRow int) (c census) {
 	product := func(of, omitted []int, wires ...circuit.Wire) []circuit.Wire {
 		for _, a := range of {
-			if !has(omitted, a) {
+			if !contains(omitted, a) {
 				wires = append(wires, atoms[a])
 			}
 		}
@@ -89,6 +90,9 @@ func (p *products) factoredCost(limits propnet.Limits, g *Grid) (cost int) {
 		atoms[a] = circuit.WireOf(1 + a)
 	}
 	c := p.factoredCensus(graph, g, atoms, 1+len(atoms))
+	if graph.Err() != nil {
+		return math.MaxInt / 2
+	}
 	counted := map[string]bool{}
 	for _, row := range c.rows {
 		if key := keyOf(row.terms); !counted[key] {

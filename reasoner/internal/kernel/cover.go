@@ -145,6 +145,7 @@ func (c *cover) patternFor(line int, wanted []entry) int {
 			}
 		}
 	}
+	// The first entry needs no gate to join it to others.
 	c.patterns, c.cost = append(c.patterns, pattern{}), c.cost-1
 	c.extend(len(c.patterns)-1, line, wanted, worthSharing)
 	return len(c.patterns) - 1
@@ -177,7 +178,8 @@ func (c *cover) widen(p, line int, wanted []entry) bool {
 			missing = append(missing, e)
 		}
 	}
-	fits := gatesOf(missing) < gatesOf(wanted)-1 && !slices.ContainsFunc(c.crossings[line], marked)
+	alone := gatesOf(wanted) - 1
+	fits := gatesOf(missing) < alone && !slices.ContainsFunc(c.crossings[line], marked)
 	for _, e := range has {
 		c.marks[e.line] = 0
 	}

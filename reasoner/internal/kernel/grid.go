@@ -40,6 +40,10 @@ func (g *Grid) linesOf(move int) (row, column int) {
 	return g.rowOf[move], len(g.Rows) + g.columnOf[move]
 }
 
+func (g *Grid) suitsFactoring() bool {
+	return g.byArguments && len(g.Rows) > 1 && !slices.ContainsFunc(g.Rows, func(row []Cell) bool { return len(row) > longestFactored })
+}
+
 // gridEffort bounds the moves and tested moves looked at in trying grids.
 const gridEffort = 1_000_000
 
@@ -63,11 +67,12 @@ func bestGrid(limits propnet.Limits, moves []term.Term, tests []test, legal *pro
 	var hopeful []*cover
 	fixedCost := func(c *cover) int { return c.linesCost() + c.cost }
 	for _, g := range grids[:min(len(grids), 1+gridEffort/size)] {
+		// A grid is hopeful if its fixed cost is below toHope.
 		movesCost, toHope := legalCost, 0
 		if len(g.Rows) > 1 {
 			movesCost += (countCost + gatherCost) * len(moves)
 		}
-		if legal != nil && g.byArguments && len(g.Rows) > 1 {
+		if legal != nil && g.suitsFactoring() {
 			if toHope = least; len(hopeful) == factoredTries {
 				toHope = min(least, fixedCost(hopeful[factoredTries-1]))
 			}

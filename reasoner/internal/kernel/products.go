@@ -28,10 +28,11 @@ type atom struct {
 	rivals []int
 }
 
-// mostConditions bounds the conditions of all moves together.
-const mostConditions = 1 << 20
+// These bound the conditions of all moves together, and the work of factoring them,
+// which grows as the square of a product's length.
+const mostConditions, mostFactoring = 1 << 20, 1 << 20
 
-// newProducts returns nil if there are too many conditions.
+// newProducts returns nil if the products are too many or too long.
 func newProducts(graph *propnet.Graph, legal []circuit.Wire) *products {
 	opens := func(w circuit.Wire) bool { return !w.Inverted() && w.Node() >= graph.Inputs() }
 	needers, mentions := map[circuit.Wire][]int32{}, 0
@@ -74,6 +75,12 @@ func newProducts(graph *propnet.Graph, legal []circuit.Wire) *products {
 			p.atoms[a].rivals, p.atoms[b].rivals = append(p.atoms[a].rivals, b), append(p.atoms[b].rivals, a)
 		}
 	}
+	factoring := 0
+	for _, product := range p.ofMove {
+		if factoring += len(product) * len(product); factoring > mostFactoring {
+			return nil
+		}
+	}
 	for i, a := range p.atoms {
 		slices.Sort(a.rivals)
 		p.atoms[i].rivals = slices.Compact(a.rivals)
@@ -94,10 +101,13 @@ func (p *products) wires(graph *propnet.Graph, images func([]circuit.Wire) []cir
 func (p *products) common(row []Cell) []int {
 	atoms := slices.Clone(p.ofMove[row[0].Move])
 	for _, cell := range row[1:] {
-		atoms = slices.DeleteFunc(atoms, func(a int) bool { return !has(p.ofMove[cell.Move], a) })
+		atoms = slices.DeleteFunc(atoms, func(a int) bool { return !contains(p.ofMove[cell.Move], a) })
 	}
 	return atoms
 }
+
+// longestFactored bounds a row, since exclusive may compare every two of its moves.
+const longestFactored = 256
 
 // exclusive splits a row into groups of moves of which at most one can be legal,
 // such as those that slide to one square from one direction.
@@ -143,7 +153,7 @@ func (p *products) exclusive(row []Cell) (groups [][]int) {
 	return groups
 }
 
-func has(sorted []int, a int) bool {
+func contains(sorted []int, a int) bool {
 	_, found := slices.BinarySearch(sorted, a)
 	return found
 }

@@ -11,30 +11,50 @@ import (
 // counted the moves, and can tell for much less.
 type stuck struct {
 	graph *propnet.Graph
-	// illegal says of each move that it is not legal, and implied is all that follows.
-	illegal []circuit.Wire
-	implied map[circuit.Wire]bool
+	// illegal says, by role, of each move that it is not legal. roleOf leads back.
+	illegal map[int][]circuit.Wire
+	roleOf  map[circuit.Wire]int
 }
 
-func newStuck(graph *propnet.Graph, legal []circuit.Wire) *stuck {
-	s := &stuck{graph: graph}
+func newStuck(graph *propnet.Graph) *stuck {
+	return &stuck{graph, map[int][]circuit.Wire{}, map[circuit.Wire]int{}}
+}
+
+func (s *stuck) add(role int, legal []circuit.Wire) {
+	var illegal []circuit.Wire
 	for _, w := range legal {
 		if w != circuit.False {
-			s.illegal = append(s.illegal, w.Not())
+			illegal, s.roleOf[w.Not()] = append(illegal, w.Not()), role
 		}
 	}
-	slices.Sort(s.illegal)
-	s.illegal = slices.Compact(s.illegal)
-	s.implied = s.consequences(s.illegal)
-	return s
+	slices.Sort(illegal)
+	s.illegal[role] = slices.Compact(illegal)
 }
 
-// parts returns the wires that a wire is the conjunction of, if it is one.
-func (s *stuck) parts(w circuit.Wire) []circuit.Wire {
-	if w.Inverted() {
-		return nil
+// split returns the roles that are stuck where all of a gate's inputs are true, and
+// the inputs that say more than that. It finds a role only if most of its moves are named.
+func (s *stuck) split(inputs []circuit.Wire) (roles []int, rest []circuit.Wire) {
+	named, rest := map[int]int{}, inputs
+	for _, w := range inputs {
+		role, found := s.roleOf[w]
+		if !found {
+			continue
+		}
+		illegal := s.illegal[role]
+		if named[role]++; len(illegal) > 1 && named[role] == len(illegal)/2+1 && s.implies(inputs, illegal) {
+			implied := s.consequences(illegal)
+			roles, rest = append(roles, role), slices.DeleteFunc(slices.Clone(rest), func(w circuit.Wire) bool { return implied[w] })
+		}
 	}
-	return s.graph.Nodes[w.Node()]
+	return roles, rest
+}
+
+func (s *stuck) implies(given, wanted []circuit.Wire) bool {
+	known := s.consequences(given)
+	unknown := func(w circuit.Wire) bool { return !known[w] }
+	return !slices.ContainsFunc(wanted, func(w circuit.Wire) bool {
+		return unknown(w) && (len(s.parts(w)) == 0 || slices.ContainsFunc(s.parts(w), unknown))
+	})
 }
 
 func (s *stuck) consequences(wires []circuit.Wire) map[circuit.Wire]bool {
@@ -48,20 +68,13 @@ func (s *stuck) consequences(wires []circuit.Wire) map[circuit.Wire]bool {
 	return known
 }
 
-// follows reports whether the role is stuck where all these wires are true. It
-// looks only at gates that spell out most of that.
-func (s *stuck) follows(inputs []circuit.Wire) bool {
-	if len(s.illegal) < 2 || 2*len(inputs) <= len(s.illegal) {
-		return false
-	}
-	known := s.consequences(inputs)
-	unknown := func(w circuit.Wire) bool { return !known[w] }
-	return !slices.ContainsFunc(s.illegal, func(w circuit.Wire) bool {
-		return unknown(w) && (len(s.parts(w)) == 0 || slices.ContainsFunc(s.parts(w), unknown))
-	})
-}
+// mostParts keeps a wide gate from being opened again for each of its readers.
+const mostParts = 16
 
-// without deletes the wires that are true where the role is stuck.
-func (s *stuck) without(inputs []circuit.Wire) []circuit.Wire {
-	return slices.DeleteFunc(slices.Clone(inputs), func(w circuit.Wire) bool { return s.implied[w] })
+// parts returns the wires that a wire is the conjunction of, if they are few.
+func (s *stuck) parts(w circuit.Wire) []circuit.Wire {
+	if parts := s.graph.Nodes[w.Node()]; !w.Inverted() && len(parts) <= mostParts {
+		return parts
+	}
+	return nil
 }

@@ -33,7 +33,7 @@ type tested struct {
 	graph *propnet.Graph
 	// plays holds the meaning of each node that a test can take in.
 	plays []play
-	// plays with a condition are worth a test only if it has several.
+	// conditionPlays counts the plays that have each condition. One alone has nothing to share.
 	conditionPlays []int
 }
 
@@ -70,7 +70,7 @@ func findTests(graph *propnet.Graph) *tested {
 // reader that ask for such a move and for wires that depend on none.
 func (t *tested) findPlays() {
 	nodes := t.graph.Nodes
-	t.plays, t.conditions, t.conditionPlays = make([]play, len(nodes)), [][]circuit.Wire{always: nil}, []int{always: 2}
+	t.plays, t.conditions, t.conditionPlays = make([]play, len(nodes)), [][]circuit.Wire{always: nil}, []int{always: 0}
 	afterMove, numbers := make([]bool, len(nodes)), map[string]int{}
 	for role, inputs := range t.graph.Choices {
 		for move, w := range inputs {
@@ -129,7 +129,7 @@ func (t *tested) split(node int) (rest []circuit.Wire) {
 	inputs, conditional := t.graph.Nodes[node], 0
 	excludesPlay := func(w circuit.Wire) bool {
 		p := &t.plays[w.Node()]
-		return w.Inverted() && p.moves != nil && t.conditionPlays[p.condition] > 1
+		return w.Inverted() && p.moves != nil && (p.condition == always || t.conditionPlays[p.condition] > 1)
 	}
 	if !slices.ContainsFunc(inputs, excludesPlay) {
 		return inputs

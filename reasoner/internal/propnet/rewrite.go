@@ -28,8 +28,8 @@ func (g *Graph) rewrite(inputs int) *Rewriter {
 	return r
 }
 
-// Set makes a new wire stand for an old input.
-func (r *Rewriter) Set(input, to Wire) { r.image[input.Node()] = to }
+// Set makes a new wire stand for an old input, or for an old gate until Run reaches it.
+func (r *Rewriter) Set(old, to Wire) { r.image[old.Node()] = to }
 
 // Of returns the new wire for an old one.
 func (r *Rewriter) Of(old Wire) Wire { return old.Through(r.image) }
