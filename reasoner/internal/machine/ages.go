@@ -29,10 +29,7 @@ func (a *ages) add(ply int, lanes []uint64) {
 	a.cohorts = a.cohorts[:len(a.cohorts)+1]
 	c := &a.cohorts[len(a.cohorts)-1]
 	c.ply = ply
-	// A plain copy would have to wait for the words just stored.
-	for w, word := range lanes {
-		c.lanes[w] = word
-	}
+	copy(c.lanes[:], lanes)
 }
 
 // compact takes out of each cohort the lanes that have restarted since.
