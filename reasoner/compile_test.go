@@ -38,13 +38,17 @@ func TestEmbeddedGamesStaySmall(t *testing.T) {
 	}
 }
 
-// queens is played with two kinds of piece that slide as queens do, on a board of 8 by 8.
-func queens() string {
+func successors(count int) string {
 	var text strings.Builder
-	for i := range 30 {
+	for i := range count {
 		fmt.Fprintf(&text, "(succ %d %d) ", i, i+1)
 	}
-	return text.String() + `(role p) (init (t 0)) (init (at 0 0 red)) (init (at 7 3 blue)) (init (at 4 4 blue)) (goal p 0)
+	return text.String()
+}
+
+// queens is played with two kinds of piece that slide as queens do, on a board of 8 by 8.
+func queens() string {
+	return successors(30) + `(role p) (init (t 0)) (init (at 0 0 red)) (init (at 7 3 blue)) (init (at 4 4 blue)) (goal p 0)
 		(<= (next (t ?b)) (true (t ?a)) (succ ?a ?b)) (<= terminal (true (t 30)))
 		(<= able (legal p ?move)) (<= terminal (not able))
 		(line 0) (line 1) (line 2) (line 3) (line 4) (line 5) (line 6) (line 7)
@@ -65,19 +69,16 @@ func TestSlidingPiecesTakeFewInstructions(t *testing.T) {
 		t.Errorf("a step takes %d instructions", got)
 	}
 	for _, backend := range laneBackends() {
-		expectPlayoutsAgree(t, compile(t, rules, backend), compile(t, rules, prover), false, 1)
-		expectFirstMovesUniform(t, compile(t, rules, backend))
+		fast := compile(t, rules, backend)
+		expectPlayoutsAgree(t, fast, compile(t, rules, prover), false, 1)
+		expectFirstMovesUniform(t, fast)
 	}
 }
 
 // Each of these would take far more if some analysis of the moves had no bound.
 func TestLongRulesAndMovesCompileInLittleMemory(t *testing.T) {
 	counted := func(count int) string {
-		var text strings.Builder
-		for i := range count {
-			fmt.Fprintf(&text, "(succ %d %d) ", i, i+1)
-		}
-		return text.String() + "(role p) (<= (next over) (does p ?move)) (<= terminal (true over))"
+		return successors(count) + "(role p) (<= (next over) (does p ?move)) (<= terminal (true over))"
 	}
 	for name, text := range map[string]string{
 		"the first free slot": counted(400) + `(stack a) (stack b) (stack c) (stack d) (<= (full ?k 0) (stack ?k))

@@ -52,7 +52,7 @@ func plainCensus(g *Grid, legal []circuit.Wire) census {
 func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, atoms []circuit.Wire, firstRow int) (c census) {
 	product := func(of, omitted []int, wires ...circuit.Wire) []circuit.Wire {
 		for _, a := range of {
-			if !contains(omitted, a) {
+			if !propnet.Contains(omitted, a) {
 				wires = append(wires, atoms[a])
 			}
 		}

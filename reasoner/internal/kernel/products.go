@@ -99,11 +99,11 @@ func (p *products) wires(graph *propnet.Graph, images func([]circuit.Wire) []cir
 
 // common returns the atoms that all the moves of a row need.
 func (p *products) common(row []Cell) []int {
-	atoms := slices.Clone(p.ofMove[row[0].Move])
-	for _, cell := range row[1:] {
-		atoms = slices.DeleteFunc(atoms, func(a int) bool { return !contains(p.ofMove[cell.Move], a) })
+	needs := make([][]int, len(row))
+	for i, cell := range row {
+		needs[i] = p.ofMove[cell.Move]
 	}
-	return atoms
+	return propnet.Intersection(needs)
 }
 
 // longestFactored bounds a row, since exclusive may compare every two of its moves.
@@ -151,11 +151,6 @@ func (p *products) exclusive(row []Cell) (groups [][]int) {
 		}
 	}
 	return groups
-}
-
-func contains(sorted []int, a int) bool {
-	_, found := slices.BinarySearch(sorted, a)
-	return found
 }
 
 // keyOf lets a list be the key of a map.

@@ -90,8 +90,9 @@ func (t *tested) findPlays() {
 		}
 		if p := t.fewMoves(nodes[n][at]); p.moves != nil {
 			wires := slices.Concat(nodes[n][:at], nodes[n][at+1:])
-			if p.condition = numbers[keyOf(wires)]; p.condition == always {
-				p.condition, numbers[keyOf(wires)] = len(t.conditions), len(t.conditions)
+			key := keyOf(wires)
+			if p.condition = numbers[key]; p.condition == always {
+				p.condition, numbers[key] = len(t.conditions), len(t.conditions)
 				t.conditions, t.conditionPlays = append(t.conditions, wires), append(t.conditionPlays, 0)
 			}
 			t.plays[n] = p

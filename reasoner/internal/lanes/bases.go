@@ -16,7 +16,7 @@ type bases struct {
 	windows, next [len(baseRegisters)]int32
 }
 
-// paidOff is how many accesses it takes to repay the seven bytes of moving a base.
+// paidOff is how many accesses repay moving a base, and perhaps moving it back.
 const paidOff = 5
 
 func newBases(code []instruction, window int32) *bases {

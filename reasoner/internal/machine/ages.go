@@ -26,10 +26,8 @@ func (a *ages) add(ply int, lanes []uint64) {
 		a.compact()
 		a.cohorts = slices.Grow(a.cohorts, 64)
 	}
-	a.cohorts = a.cohorts[:len(a.cohorts)+1]
-	c := &a.cohorts[len(a.cohorts)-1]
-	c.ply = ply
-	copy(c.lanes[:], lanes)
+	a.cohorts = append(a.cohorts, cohort{ply: ply})
+	copy(a.cohorts[len(a.cohorts)-1].lanes[:], lanes)
 }
 
 // compact takes out of each cohort the lanes that have restarted since.

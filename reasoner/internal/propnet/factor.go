@@ -88,7 +88,7 @@ func (g *Graph) SumOfProducts(products [][]Wire) Wire {
 			for i, m := range readers {
 				group[i], taken[uint32(m)] = products[uint32(m)], true
 			}
-			common := intersection(group)
+			common := Intersection(group)
 			for i := range group {
 				group[i] = without(slices.Clone(group[i]), common)
 			}
@@ -104,11 +104,11 @@ func (g *Graph) SumOfProducts(products [][]Wire) Wire {
 	return g.Or(sum...)
 }
 
-// intersection returns the wires that all these sorted lists have.
-func intersection(lists [][]Wire) []Wire {
-	common := slices.Clone(slices.MinFunc(lists, func(a, b []Wire) int { return len(a) - len(b) }))
+// Intersection returns what all these sorted lists have.
+func Intersection[T cmp.Ordered](lists [][]T) []T {
+	common := slices.Clone(slices.MinFunc(lists, func(a, b []T) int { return len(a) - len(b) }))
 	for _, list := range lists {
-		common = slices.DeleteFunc(common, func(w Wire) bool { return !contains(list, w) })
+		common = slices.DeleteFunc(common, func(item T) bool { return !Contains(list, item) })
 	}
 	return common
 }
@@ -123,7 +123,8 @@ func without(list, unwanted []Wire) []Wire {
 	})
 }
 
-func contains(sorted []Wire, w Wire) bool {
-	_, found := slices.BinarySearch(sorted, w)
+// Contains searches a sorted list.
+func Contains[T cmp.Ordered](sorted []T, item T) bool {
+	_, found := slices.BinarySearch(sorted, item)
 	return found
 }

@@ -81,7 +81,7 @@ func (g *Graph) union(sets []moveSet) moveSet {
 	slices.Sort(named)
 	union := moveSet{role: sets[0].role, moves: slices.Clone(slices.Compact(named))}
 	if len(excluded) > 0 {
-		union.moves, union.others = without(intersection(excluded), union.moves), true
+		union.moves, union.others = without(Intersection(excluded), union.moves), true
 	}
 	g.spend(0, 4*cap(union.moves))
 	return g.balance(union)

@@ -76,7 +76,7 @@ type sharing struct {
 // bestPartner returns the wire that meets w in the most gates.
 func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
 	if s.stale[w] {
-		s.readers[w] = slices.DeleteFunc(s.readers[w], func(n int32) bool { return !contains(s.gates[n], w) })
+		s.readers[w] = slices.DeleteFunc(s.readers[w], func(n int32) bool { return !Contains(s.gates[n], w) })
 		s.stale[w] = false
 	}
 	if len(s.readers[w]) < 2 {
@@ -106,11 +106,11 @@ func (s *sharing) extract(a, b Wire) Wire {
 	var readers []int32
 	var lists [][]Wire
 	for _, n := range s.readers[a] {
-		if contains(s.gates[n], b) {
+		if Contains(s.gates[n], b) {
 			readers, lists = append(readers, n), append(lists, s.gates[n])
 		}
 	}
-	common, gate := intersection(lists), circuit.WireOf(len(s.gates))
+	common, gate := Intersection(lists), circuit.WireOf(len(s.gates))
 	for _, n := range readers {
 		s.gates[n] = append(without(s.gates[n], common), gate)
 	}
