@@ -6,16 +6,20 @@ import (
 	"testing"
 
 	"throng/internal/term"
+	"throng/reasoner/internal/propnet"
 )
 
 // Allocations count the grids tried, of which the runs of these words offer a million.
 func TestLongMovesAreTriedInFewGrids(t *testing.T) {
-	var moves []term.Term
+	var alike, unlike []term.Term
 	for i := range 8 {
-		moves = append(moves, term.Term(fmt.Sprintf("(say %s%d)", strings.Repeat("word ", 1000), i)))
+		alike = append(alike, term.Term(fmt.Sprintf("(say %s%d)", strings.Repeat("word ", 1000), i)))
+		unlike = append(unlike, term.Term("(say"+strings.Repeat(fmt.Sprint(" ", i), 1000)+")"))
 	}
-	if allocations := testing.AllocsPerRun(1, func() { candidates(moves) }); allocations > 50_000 {
-		t.Errorf("%v allocations", allocations)
+	for _, moves := range [][]term.Term{alike, unlike} {
+		if allocations := testing.AllocsPerRun(1, func() { bestGrid(propnet.Limits{}, moves, nil, nil) }); allocations > 50_000 {
+			t.Errorf("%v allocations", allocations)
+		}
 	}
 }
 

@@ -116,9 +116,6 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(grid, legal)}
 		if p := newProducts(graph, legal); seed%2 == 1 && len(grid.Rows) > 1 {
 			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
-			for i, row := range c.census.rows {
-				merged += len(grid.Rows[i]) - len(row.terms)
-			}
 		}
 		var planes [1 + facts]lanes.Plane
 		for i := range planes {
@@ -137,6 +134,13 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			fraction = append(fraction, plane)
 			return bit
 		})
+		terms := 0
+		for _, row := range c.census.rows {
+			terms += len(row.terms)
+		}
+		if merged += moves - terms; 1<<len(fraction) < terms<<12 {
+			t.Fatalf("seed %d: %d random bits are too few for a total of %d", seed, len(fraction), terms)
+		}
 		rows, columns := b.output(c.rows), b.output(c.columns)
 		b.run(t, random)
 
@@ -148,9 +152,6 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 				}
 			}
 			slices.SortFunc(tickets, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-			if 1<<len(fraction) < len(tickets)<<12 {
-				t.Fatalf("seed %d: %d random bits are too few for a total of %d", seed, len(fraction), len(tickets))
-			}
 			want, u := [2]int{-1, -1}, 0
 			for i, plane := range fraction {
 				if b.at(plane, lane) {
