@@ -79,9 +79,15 @@ func PerceptTerms(e Engine, role int, percepts []Percept) []term.Term {
 
 // Compiled is an Engine with a network. It can show the stages on either side of that.
 type Compiled interface {
+	// NewReader compiles wires that depend only on the state. They belong to nodes, which
+	// begins with the network's own and may go on with further gates.
+	NewReader(ctx context.Context, nodes [][]circuit.Wire, wires []circuit.Wire) (Reader, error)
 	WriteGround(context.Context, io.Writer) error
 	WriteCode(io.Writer) error
 }
+
+// A Reader appends the values of its wires in each used lane of a batch, laid out like the facts in Batch.States.
+type Reader func(batch Batch, into []uint64) []uint64
 
 // Report describes what compiling produced. Sizes are 0 where they do not apply.
 type Report struct {

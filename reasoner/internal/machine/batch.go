@@ -33,6 +33,7 @@ type batch struct {
 	applied     bool
 	states      laneRows
 	legal, sees []laneRows
+	wires       laneRows // of a reader
 
 	playouts
 }
@@ -72,6 +73,15 @@ func (b *batch) Watch(ctx context.Context) { b.ctx = ctx }
 func (b *batch) Err() error                { return b.err }
 
 func (b *batch) plane(p lanes.Plane) []uint64 { return b.memory[int(p)*b.words:][:b.words] }
+
+// reserve makes room for a program that was compiled after the batch was made.
+func (b *batch) reserve(planes int) {
+	if len(b.memory) < planes*b.words {
+		larger := b.backend.NewMemory(planes)
+		copy(larger, b.memory)
+		b.memory = larger
+	}
+}
 
 func (b *batch) Load(states []engine.State) {
 	b.loaded, b.used, b.applied, b.err = len(states), mask{}, false, nil
@@ -134,11 +144,14 @@ func (b *batch) State(lane int, into engine.State) engine.State {
 	return into
 }
 
-func (b *batch) States(into []uint64) []uint64 {
-	words, start := wordsFor(b.states.planes), len(into)
+func (b *batch) States(into []uint64) []uint64 { return b.appendRows(into, &b.states) }
+
+// appendRows appends those of all used lanes.
+func (b *batch) appendRows(into []uint64, r *laneRows) []uint64 {
+	words, start := wordsFor(r.planes), len(into)
 	into = slices.Grow(into, words*b.loaded)[:start+words*b.loaded]
 	for first := 0; first < b.loaded; first += tileLanes {
-		tiles := b.turned(&b.states, first)
+		tiles := b.turned(r, first)
 		for chunk := range tiles {
 			t, column := &tiles[chunk], into[start+first*words+chunk:]
 			for lane := range min(tileLanes, b.loaded-first) {

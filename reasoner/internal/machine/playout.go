@@ -143,11 +143,7 @@ const interpreterOverhead = 24
 
 // begin resets the bookkeeping and returns the phase to start in.
 func (b *batch) begin(r request) (phase int) {
-	if len(b.memory) < r.planes()*b.words {
-		larger := b.backend.NewMemory(r.planes())
-		copy(larger, b.memory)
-		b.memory = larger
-	}
+	b.reserve(r.planes())
 	clear(b.plane(b.game.Running))
 	clear(b.plane(b.game.Unfinished))
 	clear(b.scores)
