@@ -12,7 +12,7 @@ import (
 )
 
 // Layout says where a game's wires live. A field that names a run of planes
-// gives the first.
+// gives the first. The planes from End on belong to the kernel that ran last.
 type Layout struct {
 	// Running marks the lanes that are in a playout; a step clears those that end.
 	Running lanes.Plane
@@ -35,8 +35,6 @@ var FaultKinds = []engine.Fault{engine.NoGoal, engine.SeveralGoals, engine.BadGo
 
 // RoleLayout holds one role's planes.
 type RoleLayout struct {
-	// Does and Legal have a plane for each move.
-	Does, Legal lanes.Plane
 	// Sees has a plane for each percept.
 	Sees lanes.Plane
 	// Goal has a plane for each of Worth. The goal is the sum of the worth of those that are set.
@@ -66,8 +64,7 @@ func NewLayout(net *circuit.Network) *Layout {
 		if r.binary = len(r.Worth) > 7; r.binary {
 			r.Worth = []int{1, 2, 4, 8, 16, 32, 64}
 		}
-		r.Goal, r.Does, r.Legal = take(len(r.Worth)), take(len(role.Moves)), take(len(role.Moves))
-		r.Sees = take(len(role.Percepts))
+		r.Goal, r.Sees = take(len(r.Worth)), take(len(role.Percepts))
 		random += bits.Len(uint(len(role.Moves))) + spareRandomBits
 	}
 	l.State, l.Work, l.Random = take(len(net.Facts)), take(len(net.Facts)), take(random)

@@ -36,77 +36,47 @@ func (g *Game) goalWires() (wires []circuit.Wire) {
 	return wires
 }
 
-// stateWires lists the legality of every move, and last the end of the game.
-func (g *Game) stateWires() (wires []circuit.Wire) {
-	for _, role := range g.Net.Roles {
-		for _, move := range role.Moves {
-			wires = append(wires, move.Legal)
-		}
-	}
-	return append(wires, g.Net.Terminal)
-}
-
-// compute returns a kernel, and a function that gives these wires in it one
-// after another, for the facts held from this plane on.
-func (g *Game) compute(limits budget.Limits, facts lanes.Plane, wires []circuit.Wire) (*lanes.Kernel, func() lanes.Bit, error) {
-	graph := propnet.Extract(limits, g.Net, nil, wires).Share()
-	if graph.Err() != nil {
+// lower returns a kernel, and a function that gives a graph's outputs in it one after
+// another. Facts are read from one run of planes, and the graph's last inputs from End on.
+func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane, lastInputs int) (*lanes.Kernel, func() lanes.Bit, error) {
+	if graph = graph.Share(); graph.Err() != nil {
 		return nil, nil, graph.Err()
 	}
-	planes := []lanes.Plane{lanes.Zeros}
-	for i := range g.Net.Facts {
-		planes = append(planes, facts+lanes.Plane(i))
-	}
-	for i, role := range g.Net.Roles {
-		for m := range role.Moves {
-			planes = append(planes, g.Roles[i].Does+lanes.Plane(m))
+	k, done := lanes.NewKernel(limits, g.Random), 0
+	l := newLowering(k, graph, func(node int) lanes.Bit {
+		if node <= len(g.Net.Facts) {
+			return k.Read(facts + lanes.Plane(node-1))
 		}
-	}
-	k := lanes.NewKernel(limits, g.Random)
-	l, done := newLowering(k, graph, func(node int) lanes.Bit { return k.Read(planes[node]) }), 0
+		return k.Read(g.End + lanes.Plane(node-graph.Inputs()+lastInputs))
+	})
 	return k, func() lanes.Bit { done++; return l.bit(graph.Outputs[done-1]) }, nil
 }
 
-// Inspect writes Legal and Terminal for the facts in State.
-func (g *Game) Inspect(limits budget.Limits) (*lanes.Kernel, error) {
-	k, next, err := g.compute(limits, g.State, g.stateWires())
-	if err != nil {
-		return nil, err
+// write returns a kernel that writes a graph's outputs, for the facts in State, to a run of planes.
+func (g *Game) write(limits budget.Limits, graph *propnet.Graph, first lanes.Plane) (*lanes.Kernel, error) {
+	k, next, err := g.lower(limits, graph, g.State, 0)
+	for i := 0; err == nil && i < len(graph.Outputs); i++ {
+		k.Write(first+lanes.Plane(i), next())
 	}
-	for i, role := range g.Net.Roles {
-		for m := range role.Moves {
-			k.Write(g.Roles[i].Legal+lanes.Plane(m), next())
-		}
-	}
-	k.Write(g.Terminal, next())
-	return k, nil
+	return k, err
 }
 
-// Apply writes Sees for the joint moves in Does, and moves State on by them.
-func (g *Game) Apply(limits budget.Limits) (*lanes.Kernel, error) {
-	var wires []circuit.Wire
-	var planes []lanes.Plane
-	for i, role := range g.Net.Roles {
-		for p, percept := range role.Percepts {
-			wires, planes = append(wires, percept.Sees), append(planes, g.Roles[i].Sees+lanes.Plane(p))
-		}
-	}
-	for i, fact := range g.Net.Facts {
-		wires, planes = append(wires, fact.Next), append(planes, g.State+lanes.Plane(i))
-	}
-	k, next, err := g.compute(limits, g.State, wires)
-	if err != nil {
-		return nil, err
-	}
-	for _, plane := range planes {
-		k.Write(plane, next())
-	}
-	return k, nil
+// Ended writes Terminal. Where that asks whether any move is legal, it has no need
+// of a wire for each, and the optimiser factors them.
+func (g *Game) Ended(limits budget.Limits) (*lanes.Kernel, error) {
+	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), g.Terminal)
+}
+
+// Wires writes some wires of an extension of the network to the planes from End on.
+func (g *Game) Wires(limits budget.Limits, nodes [][]circuit.Wire, wires []circuit.Wire) (*lanes.Kernel, error) {
+	extended := *g.Net
+	extended.Nodes = nodes
+	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), g.End)
 }
 
 // Score writes Goal and GoalFaults for the facts in State or in Work.
 func (g *Game) Score(limits budget.Limits, facts lanes.Plane) (*lanes.Kernel, error) {
-	k, next, err := g.compute(limits, facts, g.goalWires())
+	k, next, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, g.goalWires()), facts, 0)
 	if err != nil {
 		return nil, err
 	}

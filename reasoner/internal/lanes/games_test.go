@@ -30,8 +30,11 @@ func TestEmulatedAVX512MatchesTheInterpreterOnGames(t *testing.T) {
 				step := must(g.Step(limits, phase, false))(t)
 				t.Log("instructions in a step:", compare(t, step.Kernel, step.End))
 			}
-			compare(t, must(g.Inspect(limits))(t), g.End)
-			compare(t, must(g.Apply(limits))(t), g.End)
+			inspect, _, end, err := g.Inspect(limits)
+			compare(t, must(inspect, err)(t), end)
+			apply, played, err := g.Apply(limits)
+			compare(t, must(apply, err)(t), played.End)
+			compare(t, must(g.Ended(limits))(t), g.End)
 			compare(t, must(g.Score(limits, g.Work))(t), g.End)
 			compare(t, must(g.Restart(limits))(t), g.End)
 		})

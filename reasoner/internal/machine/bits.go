@@ -20,6 +20,16 @@ func countCommon(a, b []uint64) (count int) {
 	return count
 }
 
+// appendOnes appends the positions of the set bits.
+func appendOnes[N ~int32](into []N, words []uint64) []N {
+	for i, word := range words {
+		for ; word != 0; word &= word - 1 {
+			into = append(into, N(i<<6|bits.TrailingZeros64(word)))
+		}
+	}
+	return into
+}
+
 // ones yields the positions of the set bits, in order.
 func ones(words []uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -16,8 +16,7 @@ func (b *batch) ApplyChecked(moves []engine.Move) (illegal int) {
 			continue
 		}
 		for role, move := range joint {
-			legal := &b.legal[role]
-			if b.Terminal(lane) || uint(move) >= uint(legal.planes) || !hasBit(b.plane(legal.first+lanes.Plane(move)), lane) {
+			if b.Terminal(lane) || uint(move) >= uint(b.MoveCount(role)) || !hasBit(b.legal[role].of(lane), int(move)) {
 				return lane*roles + role
 			}
 		}
@@ -32,7 +31,7 @@ func (b *batch) ApplyChecked(moves []engine.Move) (illegal int) {
 
 // applyExcept undoes in some lanes what the kernel does to all. Work is free between playouts.
 func (b *batch) applyExcept(idle *mask, moves []engine.Move) {
-	facts := lanes.Plane(b.states.planes)
+	facts := lanes.Plane(len(b.game.Net.Facts))
 	for fact := range facts {
 		copy(b.plane(b.game.Work+fact), b.plane(b.game.State+fact))
 	}
@@ -40,9 +39,9 @@ func (b *batch) applyExcept(idle *mask, moves []engine.Move) {
 	for fact := range facts {
 		b.blend(b.game.State+fact, b.game.Work+fact, idle)
 	}
-	for _, sees := range b.sees {
-		for percept := range lanes.Plane(sees.planes) {
-			b.blend(sees.first+percept, lanes.Zeros, idle)
+	for role, layout := range b.game.Roles {
+		for percept := range lanes.Plane(b.PerceptCount(role)) {
+			b.blend(layout.Sees+percept, lanes.Zeros, idle)
 		}
 	}
 }

@@ -25,9 +25,12 @@ type Engine struct {
 	report  engine.Report
 
 	programs
-	inspect, apply, scoreState, scoreWork, restart program
-	uniform                                        *policy
-	decisive                                       atomic.Pointer[policy]
+	ended, inspect, apply, scoreState, scoreWork, restart program
+	// legality says how to read what inspect writes for each role, and played how to write what apply reads.
+	legality []kernel.Legality
+	played   kernel.Played
+	uniform  *policy
+	decisive atomic.Pointer[policy]
 }
 
 // New compiles a network for a usable back end.
@@ -41,8 +44,15 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 		return func(limits budget.Limits) (*lanes.Kernel, error) { return g.Score(limits, facts) }
 	}
 	e.programs, err = e.compile(limits.Context, append(e.stepJobs(e.uniform, false),
-		e.plainJob("inspect", &e.inspect, g.Inspect),
-		e.plainJob("apply", &e.apply, g.Apply),
+		e.plainJob("ended", &e.ended, g.Ended),
+		job{"inspect", &e.inspect, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
+			k, e.legality, end, err = g.Inspect(limits)
+			return k, end, err
+		}},
+		job{"apply", &e.apply, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
+			k, e.played, err = g.Apply(limits)
+			return k, e.played.End, err
+		}},
 		e.plainJob("score", &e.scoreState, score(g.State)),
 		e.plainJob("score playouts", &e.scoreWork, score(g.Work)),
 		e.plainJob("restart", &e.restart, g.Restart),

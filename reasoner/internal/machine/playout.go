@@ -154,7 +154,7 @@ func (b *batch) begin(r request) (phase int) {
 			planes[i].reset()
 		}
 	}
-	b.tally, b.faulty, b.scored = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
+	b.tally, b.faulty, b.known.goals = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
 	b.ages.reset(b.used)
 	b.lines.reset()
 	b.waiting, b.unscored = b.used, mask{}

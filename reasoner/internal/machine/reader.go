@@ -23,11 +23,7 @@ func (e *Engine) NewReader(ctx context.Context, nodes [][]circuit.Wire, wires []
 	return func(of engine.Batch, into []uint64) []uint64 {
 		b := of.(*batch)
 		b.reserve(read.Planes)
-		if b.wires.planes != count {
-			b.wires = laneRows{first: e.game.End, planes: count}
-		}
 		read.Run(b.memory)
-		b.wires.fresh = freshTiles{}
-		return b.appendRows(into, &b.wires)
+		return b.appendRows(into, e.game.End, count)
 	}, nil
 }

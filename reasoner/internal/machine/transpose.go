@@ -1,36 +1,62 @@
 package machine
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"throng/internal/engine"
+)
 
 // tileWords is how many words of lanes are turned round at once.
 const tileWords = 4
 
+const tileLanes = 64 * tileWords
+
 // A tile is tileWords squares of 64 by 64 bits, side by side as they lie in planes.
 type tile [64][tileWords]uint64
 
-// of returns a lane's word of a tile that has been turned.
-func (t *tile) of(lane int) uint64 { return t[lane&63][lane>>6&(tileWords-1)] }
+// The copying loops are not inlined, since Go would then keep their counters in memory.
 
-// fetch fills the tile from this many planes of so many words, and the rest with 0.
-func (t *tile) fetch(memory []uint64, planes, words int) {
-	for i := range planes {
-		if words >= tileWords {
-			t[i&63] = [tileWords]uint64(memory[i*words:])
-		} else {
-			copy(t[i&63][:words], memory[i*words:])
+// fetch fills the tile from planes of so many words, and the rest with 0.
+//
+//go:noinline
+func (t *tile) fetch(planes []uint64, words int) {
+	i := 0
+	for at := 0; at < len(planes); i, at = i+1, at+words {
+		row, plane := &t[i&63], planes[at:]
+		if row[0], row[1] = plane[0], plane[1]; words >= tileWords {
+			row[2], row[3] = plane[2], plane[3]
 		}
 	}
-	clear(t[planes:])
+	clear(t[i:])
 }
 
 // store is the inverse of fetch.
-func (t *tile) store(memory []uint64, planes, words int) {
-	for i := range planes {
-		if words >= tileWords {
-			*(*[tileWords]uint64)(memory[i*words:]) = t[i&63]
-		} else {
-			copy(memory[i*words:], t[i&63][:words])
+//
+//go:noinline
+func (t *tile) store(planes []uint64, words int) {
+	for i, at := 0, 0; at < len(planes); i, at = i+1, at+words {
+		row, plane := &t[i&63], planes[at:]
+		if plane[0], plane[1] = row[0], row[1]; words >= tileWords {
+			plane[2], plane[3] = row[2], row[3]
 		}
+	}
+}
+
+// gather fills a square with one word of each of up to 64 states.
+//
+//go:noinline
+func (t *tile) gather(square int, states []engine.State, word int) {
+	for lane, state := range states {
+		t[lane&63][square&(tileWords-1)] = state[word]
+	}
+}
+
+// scatter copies the rows of a square to every stride-th word, as far as there is room.
+//
+//go:noinline
+func (t *tile) scatter(square int, into []uint64, stride int) {
+	for lane, at := 0, 0; lane < 64 && uint(at) < uint(len(into)); lane, at = lane+1, at+stride {
+		into[at] = t[lane][square&(tileWords-1)]
 	}
 }
 

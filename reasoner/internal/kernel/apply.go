@@ -1,0 +1,92 @@
+package kernel
+
+import (
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/reasoner/internal/budget"
+	"throng/reasoner/internal/lanes"
+	"throng/reasoner/internal/propnet"
+)
+
+// Played says how Apply learns the joint moves. Each plane from Game.End up to End
+// stands for a set of moves, and must mark the lanes that play one of them.
+type Played struct {
+	// Planes lists, for each role and move, the sets that it is in.
+	Planes [][][]lanes.Plane
+	End    lanes.Plane
+}
+
+// Apply writes Sees for the joint moves that are played, and moves State on by them.
+func (g *Game) Apply(limits budget.Limits) (*lanes.Kernel, Played, error) {
+	var wires []circuit.Wire
+	var planes []lanes.Plane
+	for i, role := range g.Net.Roles {
+		for p, percept := range role.Percepts {
+			wires, planes = append(wires, percept.Sees), append(planes, g.Roles[i].Sees+lanes.Plane(p))
+		}
+	}
+	for i, fact := range g.Net.Facts {
+		wires, planes = append(wires, fact.Next), append(planes, g.State+lanes.Plane(i))
+	}
+	graph, played := g.readSets(propnet.Extract(limits, g.Net, nil, wires))
+	k, next, err := g.lower(limits, graph, g.State, int(played.End-g.End))
+	for i := 0; err == nil && i < len(planes); i++ {
+		k.Write(planes[i], next())
+	}
+	return k, played, err
+}
+
+// maxSets keeps a move that many gates read, such as a pass, from being marked for each.
+const maxSets = 16
+
+// readSets rewrites a graph to read new inputs in place of moves. Where a role has many, a gate
+// such as "no move from this square" gets one input. Any other move is a set by itself.
+func (g *Game) readSets(graph *propnet.Graph) (*propnet.Graph, Played) {
+	played := Played{Planes: make([][][]lanes.Plane, len(graph.Choices)), End: g.End}
+	inputs := map[string]circuit.Wire{}
+	inputFor := func(role int, moves ...circuit.Wire) circuit.Wire {
+		key := keyOf(moves)
+		if inputs[key] == circuit.False {
+			inputs[key] = circuit.WireOf(graph.Inputs() + int(played.End-g.End))
+			for _, w := range moves {
+				planes := &played.Planes[role][w.Node()-graph.Choices[role][0].Node()]
+				*planes = append(*planes, played.End)
+			}
+			played.End++
+		}
+		return inputs[key]
+	}
+
+	// rest and unplayed split the inputs of each gate into old wires and new ones.
+	rest, unplayed := slices.Clone(graph.Nodes), map[int][]circuit.Wire{}
+	uses, inSets, alone := graph.Uses(), make([]int32, graph.Inputs()), map[circuit.Wire]circuit.Wire{}
+	for role, moves := range graph.Choices {
+		played.Planes[role] = make([][]lanes.Plane, len(moves))
+		joins := func(w circuit.Wire) bool {
+			return w.Inverted() && moves[0] <= w.Not() && w.Not() <= moves[len(moves)-1] && uses[w.Node()] <= maxSets
+		}
+		for n := graph.Inputs(); n < len(rest) && len(moves) >= manyMoves && graph.Work(1); n++ {
+			var set []circuit.Wire
+			for _, w := range rest[n] {
+				if uses[n] > 0 && joins(w) {
+					set = append(set, w.Not())
+					inSets[w.Node()]++
+				}
+			}
+			if set != nil {
+				rest[n], unplayed[n] = slices.DeleteFunc(slices.Clone(rest[n]), joins), append(unplayed[n], inputFor(role, set...).Not())
+			}
+		}
+		for _, w := range moves {
+			if uses[w.Node()] > inSets[w.Node()] {
+				alone[w] = inputFor(role, w)
+			}
+		}
+	}
+	r := graph.Rewrite(len(inputs))
+	for move, input := range alone {
+		r.Set(move, input)
+	}
+	return r.Run(func(n int) circuit.Wire { return r.And(append(r.OfAll(rest[n]), unplayed[n]...)...) }), played
+}

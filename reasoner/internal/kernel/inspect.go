@@ -1,0 +1,100 @@
+package kernel
+
+import (
+	"cmp"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/engine"
+	"throng/reasoner/internal/budget"
+	"throng/reasoner/internal/lanes"
+	"throng/reasoner/internal/propnet"
+)
+
+// manyMoves is the number of a role's moves from which a plane for each costs more
+// than following just those that are legal, or played, in some lane.
+const manyMoves = 512
+
+// Legality says where Inspect leaves a role's legal moves. If there is no trie,
+// each move has a plane, from First on.
+type Legality struct {
+	First lanes.Plane
+	Trie  []TrieNode
+}
+
+// A TrieNode tests one plane, and a move is legal where all tests on the way to its
+// leaf pass. Nodes are listed before their descendants, which end at Skip.
+type TrieNode struct {
+	Test        lanes.Plane
+	Depth, Skip int32
+	// Move is engine.NoMove but at a leaf.
+	Move engine.Move
+}
+
+// MaxTrieDepth is more than any node's depth.
+const MaxTrieDepth = 64
+
+// Inspect writes what tells the legal moves in State, to the planes from End up to end.
+func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality, end lanes.Plane, err error) {
+	var legal []circuit.Wire
+	for _, role := range g.Net.Roles {
+		for _, move := range role.Moves {
+			legal = append(legal, move.Legal)
+		}
+	}
+	graph := propnet.Extract(limits, g.Net, nil, legal)
+	if graph.Err() != nil {
+		return nil, nil, 0, graph.Err()
+	}
+	legal, graph.Outputs = graph.Outputs, nil
+	for _, role := range g.Net.Roles {
+		legality, wires := Legality{First: g.End + lanes.Plane(len(graph.Outputs))}, legal[:len(role.Moves)]
+		if len(wires) >= manyMoves {
+			tooLong := func(product []int) bool { return len(product) >= MaxTrieDepth }
+			if p := newProducts(graph, wires); p != nil && !slices.ContainsFunc(p.ofMove, tooLong) {
+				legality.Trie, wires = p.trie(graph, legality.First), p.wires(graph, slices.Clone)
+			}
+		}
+		roles, legal, graph.Outputs = append(roles, legality), legal[len(role.Moves):], append(graph.Outputs, wires...)
+	}
+	k, err = g.write(limits, graph, g.End)
+	return k, roles, g.End + lanes.Plane(len(graph.Outputs)), err
+}
+
+// trie arranges the products for atoms that lie in planes from first on. Most facts
+// are false, so the atoms that need one go first, and then those that most moves share.
+func (p *products) trie(graph *propnet.Graph, first lanes.Plane) (nodes []TrieNode) {
+	isFact := func(w circuit.Wire) bool { return !w.Inverted() && w.Node() < graph.Inputs() }
+	ranks := make([]int, len(p.atoms))
+	for i, a := range p.atoms {
+		if ranks[i] = a.moves; slices.ContainsFunc(a.conditions, isFact) {
+			ranks[i] += len(p.ofMove)
+		}
+	}
+	paths, moves := make([][]lanes.Plane, len(p.ofMove)), make([]engine.Move, len(p.ofMove))
+	for move, product := range p.ofMove {
+		for _, a := range slices.SortedStableFunc(slices.Values(product), func(a, b int) int { return cmp.Compare(ranks[b], ranks[a]) }) {
+			paths[move] = append(paths[move], first+lanes.Plane(a))
+		}
+		moves[move] = engine.Move(move)
+	}
+	slices.SortStableFunc(moves, func(a, b engine.Move) int { return slices.Compare(paths[a], paths[b]) })
+
+	// open holds the nodes on the way to the latest leaf.
+	var open []int
+	for _, move := range moves {
+		path, shared := paths[move], 0
+		for shared < min(len(open), len(path))-1 && nodes[open[shared]].Test == path[shared] {
+			shared++
+		}
+		open = open[:shared]
+		for _, test := range path[shared:] {
+			open, nodes = append(open, len(nodes)), append(nodes, TrieNode{Test: test, Depth: int32(len(open)), Move: engine.NoMove})
+		}
+		nodes[len(nodes)-1].Move = move
+		for _, n := range open {
+			nodes[n].Skip = int32(len(nodes))
+		}
+	}
+	return nodes
+}

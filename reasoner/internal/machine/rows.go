@@ -1,0 +1,81 @@
+package machine
+
+import (
+	"math/bits"
+	"slices"
+
+	"throng/internal/engine"
+	"throng/reasoner/internal/kernel"
+	"throng/reasoner/internal/lanes"
+)
+
+// rows holds some bits for each used lane, in words of the lane's own.
+type rows struct {
+	words []uint64
+	width int
+}
+
+func (r *rows) of(lane int) []uint64 { return r.words[lane*r.width:][:r.width] }
+
+// turn fills rows from a run of planes.
+func (b *batch) turn(r *rows, first lanes.Plane, planes int) {
+	*r = rows{b.appendRows(r.words[:0], first, planes), wordsFor(planes)}
+}
+
+// appendRows appends each used lane's bits of a run of planes.
+func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint64 {
+	width, start, t := wordsFor(planes), len(into), &b.tile
+	into = slices.Grow(into, width*b.loaded)[:start+width*b.loaded]
+	for chunk := range width {
+		from, rows := b.planeRun(first+lanes.Plane(64*chunk), min(64, planes-64*chunk)), into[start:]
+		if b.loaded <= 64 {
+			turnWord(rows, chunk, width, from, b.words, b.used[0])
+			continue
+		}
+		for word, words := 0, wordsFor(b.loaded); word < words; word += tileWords {
+			squares := min(words-word, tileWords)
+			t.fetch(from[word:], b.words)
+			t.transpose(squares)
+			for square := range squares {
+				t.scatter(square, rows[64*(word+square)*width+chunk:], width)
+			}
+		}
+	}
+	return into
+}
+
+// turnWord fills one word of each row from the first word of some planes. Few lanes leave few bits to move.
+func turnWord(rows []uint64, word, width int, planes []uint64, words int, used uint64) {
+	var square [64]uint64
+	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
+		square[i&63] = planes[at] & used
+	}
+	transpose(&square)
+	for lane, at := 0, word; uint(at) < uint(len(rows)); lane, at = lane+1, at+width {
+		rows[at] = square[lane&63]
+	}
+}
+
+// search fills rows with the moves of a trie that are legal.
+func (b *batch) search(r *rows, trie []kernel.TrieNode, moves int) {
+	width := wordsFor(moves)
+	*r = rows{slices.Grow(r.words[:0], width*b.loaded)[:width*b.loaded], width}
+	clear(r.words)
+	var passed [kernel.MaxTrieDepth + 1]uint64
+	for word := range wordsFor(b.loaded) {
+		memory, words, legal := b.memory[word:], b.words, r.words[64*word*width:]
+		passed[0] = b.used[word]
+		for i := 0; i < len(trie); {
+			node := &trie[i]
+			left := passed[node.Depth] & memory[int(node.Test)*words]
+			if left == 0 {
+				i = int(node.Skip)
+				continue
+			}
+			passed[node.Depth+1] = left
+			for i++; left != 0 && node.Move != engine.NoMove; left &= left - 1 {
+				legal[bits.TrailingZeros64(left)*width+int(node.Move>>6)] |= 1 << (node.Move & 63)
+			}
+		}
+	}
+}
