@@ -1,0 +1,113 @@
+package propnet
+
+import (
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/reasoner/internal/budget"
+)
+
+// Two facts are rivals if they never hold together, like two pieces on one square. The
+// proof is by induction: they do not at the start, and no move can add one while the
+// other stays or is added too.
+
+// maxRivalFacts bounds the facts that are compared in pairs.
+const maxRivalFacts = 4096
+
+// Rivals returns, for the node of each of these facts, its rivals among them in
+// order. It finds none where looking would take too long.
+func Rivals(limits budget.Limits, net *circuit.Network, phases []*Phase, facts []circuit.Fact) map[int][]Wire {
+	if len(facts) > maxRivalFacts {
+		return nil
+	}
+	// spoils[i] marks the facts that may hold after a move that may add fact i.
+	spoils := make([][]bool, len(facts))
+	for i := range spoils {
+		spoils[i] = make([]bool, len(facts))
+	}
+	for _, phase := range phases {
+		if !findSpoilers(limits, net, phase, facts, spoils) {
+			return nil
+		}
+	}
+	rivals := map[int][]Wire{}
+	for i, a := range facts {
+		for j, b := range facts {
+			if i != j && !spoils[i][j] && !spoils[j][i] && !(a.Initial && b.Initial) {
+				rivals[a.Now.Node()] = append(rivals[a.Now.Node()], b.Now)
+			}
+		}
+	}
+	return rivals
+}
+
+// findSpoilers tries each move of the role that has most in a phase. The others' stay unknown.
+func findSpoilers(limits budget.Limits, net *circuit.Network, phase *Phase, facts []circuit.Fact, spoils [][]bool) (finished bool) {
+	var moves []circuit.Move
+	for _, role := range net.Roles {
+		possible := slices.DeleteFunc(slices.Clone(role.Moves), func(m circuit.Move) bool { return !phase.Can(m.Does) })
+		if len(possible) > len(moves) {
+			moves = possible
+		}
+	}
+	var wires []Wire
+	for _, fact := range facts {
+		wires = append(wires, fact.Next)
+	}
+	for _, move := range moves {
+		wires = append(wires, move.Legal)
+	}
+	g := Extract(limits, net, phase, wires)
+	next, legal := g.Outputs[:len(facts)], g.Outputs[len(facts):]
+	added := make([]Wire, len(facts))
+	for i := 0; i < len(facts) && g.Err() == nil; i++ {
+		added[i] = g.And(facts[i].Now.Not(), g.withoutFact(next[i], facts[i].Now, frameDepth))
+	}
+	if g.Err() != nil {
+		return false
+	}
+	c := newCases(g.Nodes, slices.Concat(next, added))
+	for first, work := 0, 0; first < len(moves); first += 64 {
+		if work += c.cost; work > maxCaseWork || !g.Work(c.cost) {
+			return false
+		}
+		c.reset()
+		for _, move := range moves {
+			c.deny(move.Does)
+		}
+		count := min(64, len(moves)-first)
+		for i := range count {
+			c.choose(moves[first+i].Does, 1<<i)
+			c.assume(legal[first+i], 1<<i)
+		}
+		c.evaluate()
+		for i, w := range added {
+			if adding := c.can[w] & (1<<count - 1); adding != 0 {
+				for j, stays := range next {
+					spoils[i][j] = spoils[i][j] || c.can[stays]&adding != 0
+				}
+				work += len(next)
+			}
+		}
+	}
+	return true
+}
+
+// frameDepth is how far below a fact's next value its frame rule is looked for.
+const frameDepth = 4
+
+// withoutFact returns a wire that equals w where a fact is false.
+func (g *Graph) withoutFact(w, fact Wire, depth int) Wire {
+	inputs := g.Nodes[w.Node()]
+	if w.Node() == fact.Node() {
+		return circuit.False ^ w&1
+	}
+	if len(inputs) == 0 || depth == 0 || depth < frameDepth && len(inputs) > maxPeek {
+		return w
+	}
+	reduced := make([]Wire, len(inputs))
+	for i, input := range inputs {
+		reduced[i] = g.withoutFact(input, fact, depth-1)
+	}
+	return g.And(reduced...) ^ w&1
+}
