@@ -30,10 +30,7 @@ func (g *Game) Apply(limits budget.Limits) (*lanes.Kernel, Played, error) {
 		wires, planes = append(wires, fact.Next), append(planes, g.State+lanes.Plane(i))
 	}
 	graph, played := g.readSets(propnet.Extract(limits, g.Net, nil, wires))
-	k, next, err := g.lower(limits, graph, g.State, int(played.End-g.End))
-	for i := 0; err == nil && i < len(planes); i++ {
-		k.Write(planes[i], next())
-	}
+	k, err := g.write(limits, graph, int(played.End-g.End), planes...)
 	return k, played, err
 }
 

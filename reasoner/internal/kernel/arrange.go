@@ -53,7 +53,7 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 		for i, m := range choices[role].Moves {
 			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
-		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, newProducts(graph, legal))
+		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, newProducts(graph, legal, g.Rivals))
 		if a.cover == nil {
 			graph.Fail(context.Cause(limits.Context))
 			return graph, nil

@@ -15,6 +15,8 @@ type census struct {
 	// columns say, once the row is chosen, which of its moves are legal. Without
 	// them a row's terms are the legality of its cells, and the chooser gathers those.
 	columns []circuit.Wire
+	// groups, if there are any, split the columns so that at most one of each is legal.
+	groups [][]int
 }
 
 // rowCensus has as many legal moves as true terms, or none unless the guard holds.
@@ -62,12 +64,13 @@ func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, atoms []circuit
 	}
 	columns := make([][][]circuit.Wire, g.Columns)
 	for i, row := range g.Rows {
-		guard := p.common(row)
+		needs := p.of(row)
+		guard := propnet.Intersection(needs)
 		counted := rowCensus{guard: graph.And(product(guard, nil)...)}
-		for _, group := range p.exclusive(row) {
+		for _, group := range p.exclusive(needs) {
 			sum := make([][]circuit.Wire, len(group))
 			for j, move := range group {
-				sum[j] = product(p.ofMove[move], guard)
+				sum[j] = product(needs[move], guard)
 			}
 			counted.terms = append(counted.terms, graph.SumOfProducts(sum))
 		}
@@ -81,7 +84,29 @@ func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, atoms []circuit
 	for _, sum := range columns {
 		c.columns = append(c.columns, graph.SumOfProducts(sum))
 	}
+	c.groups = p.exclusiveColumns(g)
 	return c
+}
+
+// maxGrouped bounds the columns that are compared in pairs.
+const maxGrouped = 2048
+
+// exclusiveColumns groups those such as the different pieces that might move from one square.
+func (p *products) exclusiveColumns(g *Grid) [][]int {
+	if g.Columns > maxGrouped {
+		return nil
+	}
+	columns, needs := make([][]Cell, g.Columns), make([][]int, g.Columns)
+	for _, cell := range slices.Concat(g.Rows...) {
+		columns[cell.Column] = append(columns[cell.Column], cell)
+	}
+	for i, cells := range columns {
+		needs[i] = propnet.Intersection(p.of(cells))
+	}
+	if groups := p.exclusive(needs); len(groups) < g.Columns {
+		return groups
+	}
+	return nil
 }
 
 // factoredCost estimates what a grid's factored census and its counting take.
@@ -93,6 +118,9 @@ func (p *products) factoredCost(limits budget.Limits, g *Grid) (cost int) {
 	c := p.factoredCensus(graph, g, atoms, 1+len(atoms))
 	if graph.Err() != nil {
 		return math.MaxInt / 2
+	}
+	if c.groups != nil {
+		cost -= (columnCost - groupedCost) * (g.Columns - len(c.groups))
 	}
 	counted := map[string]bool{}
 	for _, row := range c.rows {

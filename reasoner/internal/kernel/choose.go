@@ -110,7 +110,19 @@ func (c *chooser) choose(enabled lanes.Bit, random func() lanes.Bit) {
 		rank = c.descend(tree, rank, enabled, c.rows)
 		tree = c.sumColumns(c.rows)
 	}
-	c.descend(tree, rank, enabled, c.columns)
+	if c.census.groups == nil {
+		c.descend(tree, rank, enabled, c.columns)
+		return
+	}
+	groups := make([]lanes.Bit, len(c.census.groups))
+	c.descend(tree, rank, enabled, groups)
+	for i, group := range c.census.groups {
+		for _, column := range group {
+			if c.columns[column] = groups[i]; len(group) > 1 {
+				c.columns[column] = c.And(groups[i], c.bit(c.census.columns[column]))
+			}
+		}
+	}
 }
 
 // columnBlock is how many columns are gathered at a time; they stay in registers.
@@ -122,11 +134,20 @@ func (c *chooser) sumColumns(rows []lanes.Bit) *sumTree {
 	for _, row := range c.census.rows {
 		most = max(most, len(row.terms))
 	}
-	legal := func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }
+	items, legal := c.Columns, func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }
 	if c.census.columns == nil {
 		legal = c.gather(rows)
+	} else if c.census.groups != nil {
+		items, legal = len(c.census.groups), c.anyInGroup
 	}
-	return c.sumTree(0, c.Columns, most, func(column int) number { return number{[]lanes.Bit{legal(column)}, 1} })
+	return c.sumTree(0, items, most, func(item int) number { return number{[]lanes.Bit{legal(item)}, 1} })
+}
+
+func (c *chooser) anyInGroup(group int) (any lanes.Bit) {
+	for _, column := range c.census.groups[group] {
+		any = c.Or(any, c.bit(c.census.columns[column]))
+	}
+	return any
 }
 
 // gather returns a function that tells whether each column in turn is legal in the chosen row.

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -107,14 +108,14 @@ func holds(graph *propnet.Graph, w circuit.Wire, input func(node int) bool) bool
 
 func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 	const facts = 7
-	merged := 0
+	merged, grouped := 0, 0
 	for seed := range uint64(120) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
 		moves := 2 + random.IntN([]int{3, 12, 90}[seed%3])
 		grid := randomGrid(random, moves)
 		graph, legal := randomLegality(t, random, facts, len(grid.Rows), moves)
 		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(grid, legal)}
-		if p := newProducts(graph, legal); seed%2 == 1 && len(grid.Rows) > 1 {
+		if p := newProducts(graph, legal, nil); seed%2 == 1 && len(grid.Rows) > 1 {
 			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
 		}
 		var planes [1 + facts]lanes.Plane
@@ -144,6 +145,11 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 		rows, columns := b.output(c.rows), b.output(c.columns)
 		b.run(t, random)
 
+		place := func(column int) int { return column }
+		if groups := c.census.groups; groups != nil {
+			grouped += grid.Columns - len(groups)
+			place = func(column int) int { return slices.Index(slices.Concat(groups...), column) }
+		}
 		for lane := range 64 * lanes.Portable.Words {
 			var tickets [][2]int
 			for move, w := range legal {
@@ -151,7 +157,7 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 					tickets = append(tickets, [2]int{grid.rowOf[move], grid.columnOf[move]})
 				}
 			}
-			slices.SortFunc(tickets, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+			slices.SortFunc(tickets, func(a, b [2]int) int { return cmp.Or(a[0]-b[0], place(a[1])-place(b[1])) })
 			want, u := [2]int{-1, -1}, 0
 			for i, plane := range fraction {
 				if b.at(plane, lane) {
@@ -170,8 +176,8 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 			}
 		}
 	}
-	if merged < 100 {
-		t.Errorf("only %d moves shared a term", merged)
+	if merged < 100 || grouped < 20 {
+		t.Errorf("only %d moves shared a term, and %d columns a group", merged, grouped)
 	}
 }
 

@@ -103,7 +103,7 @@ func bestGrid(limits budget.Limits, moves []term.Term, tests []test, legal *prod
 
 // Costs estimate instructions. Lines weigh more than their gates: their counts are
 // spilled, while the gates of a cover are mostly shared.
-const countCost, gatherCost, columnCost = 5, 2, 20
+const countCost, gatherCost, columnCost, groupedCost = 5, 2, 20, 4
 
 func rowCost(terms int) int { return 8*width(terms) + 14 }
 

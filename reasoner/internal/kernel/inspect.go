@@ -42,23 +42,28 @@ func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality,
 			legal = append(legal, move.Legal)
 		}
 	}
-	graph := propnet.Extract(limits, g.Net, nil, legal)
+	graph := propnet.Extract(limits, g.Net, nil, append(legal, g.Net.Terminal))
 	if graph.Err() != nil {
 		return nil, nil, 0, graph.Err()
 	}
-	legal, graph.Outputs = graph.Outputs, nil
+	legal, terminal := graph.Outputs, graph.Outputs[len(legal)]
+	graph.Outputs = nil
 	for _, role := range g.Net.Roles {
 		legality, wires := Legality{First: g.End + lanes.Plane(len(graph.Outputs))}, legal[:len(role.Moves)]
 		if len(wires) >= manyMoves {
 			tooLong := func(product []int) bool { return len(product) >= MaxTrieDepth }
-			if p := newProducts(graph, wires); p != nil && !slices.ContainsFunc(p.ofMove, tooLong) {
+			if p := newProducts(graph, wires, nil); p != nil && !slices.ContainsFunc(p.ofMove, tooLong) {
 				legality.Trie, wires = p.trie(graph, legality.First), p.wires(graph, slices.Clone)
 			}
 		}
 		roles, legal, graph.Outputs = append(roles, legality), legal[len(role.Moves):], append(graph.Outputs, wires...)
 	}
-	k, err = g.write(limits, graph, g.End)
-	return k, roles, g.End + lanes.Plane(len(graph.Outputs)), err
+	planes := planesFrom(g.End, len(graph.Outputs))
+	if end = g.End + lanes.Plane(len(planes)); g.InspectEnds {
+		graph.Outputs, planes = append(graph.Outputs, terminal), append(planes, g.Terminal)
+	}
+	k, err = g.write(limits, graph, 0, planes...)
+	return k, roles, end, err
 }
 
 // trie arranges the products for atoms that lie in planes from first on. Most facts

@@ -32,8 +32,8 @@ type atom struct {
 // which grows as the square of a product's length.
 const maxConditions, maxFactoring = 1 << 20, 1 << 20
 
-// newProducts returns nil if the products are too many or too long.
-func newProducts(graph *propnet.Graph, legal []circuit.Wire) *products {
+// newProducts is given the rivals of facts. It returns nil if the products are too many or too long.
+func newProducts(graph *propnet.Graph, legal []circuit.Wire, rivals map[int][]circuit.Wire) *products {
 	opens := func(w circuit.Wire) bool { return !w.Inverted() && w.Node() >= graph.Inputs() }
 	needers, mentions := map[circuit.Wire][]int32{}, 0
 	for move, w := range legal {
@@ -71,8 +71,14 @@ func newProducts(graph *propnet.Graph, legal []circuit.Wire) *products {
 		if atomOf[w] = a; !opens(w) {
 			p.atoms[a].conditions = append(p.atoms[a].conditions, w)
 		}
-		if b, seen := atomOf[w.Not()]; seen {
-			p.atoms[a].rivals, p.atoms[b].rivals = append(p.atoms[a].rivals, b), append(p.atoms[b].rivals, a)
+		contrary := []circuit.Wire{w.Not()}
+		if !w.Inverted() {
+			contrary = append(contrary, rivals[w.Node()]...)
+		}
+		for _, other := range contrary {
+			if b, seen := atomOf[other]; seen {
+				p.atoms[a].rivals, p.atoms[b].rivals = append(p.atoms[a].rivals, b), append(p.atoms[b].rivals, a)
+			}
 		}
 	}
 	factoring := 0
@@ -97,39 +103,37 @@ func (p *products) wires(graph *propnet.Graph, images func([]circuit.Wire) []cir
 	return atoms
 }
 
-// common returns the atoms that all the moves of a row need.
-func (p *products) common(row []Cell) []int {
-	needs := make([][]int, len(row))
-	for i, cell := range row {
+// of returns the products of some moves.
+func (p *products) of(cells []Cell) [][]int {
+	needs := make([][]int, len(cells))
+	for i, cell := range cells {
 		needs[i] = p.ofMove[cell.Move]
 	}
-	return propnet.Intersection(needs)
+	return needs
 }
 
 // maxFactored bounds a row, since exclusive may compare every two of its moves.
 const maxFactored = 256
 
-// exclusive splits a row into groups of moves of which at most one can be legal,
-// such as those that slide to one square from one direction.
-func (p *products) exclusive(row []Cell) (groups [][]int) {
+// exclusive groups products of which at most one can hold, such as those of the
+// moves that slide to one square from one direction. It returns their indexes.
+func (p *products) exclusive(all [][]int) (groups [][]int) {
 	// Like moves go in a like order in every row, so that rows can share gates.
-	moves, rarest := make([]int, len(row)), make(map[int]int, len(row))
-	for i, cell := range row {
-		moves[i], rarest[cell.Move] = cell.Move, len(p.ofMove)
-		for _, a := range p.ofMove[cell.Move] {
-			rarest[cell.Move] = min(rarest[cell.Move], p.atoms[a].moves)
+	moves, rarest := make([]int, len(all)), make([]int, len(all))
+	for i, product := range all {
+		moves[i], rarest[i] = i, len(p.ofMove)
+		for _, a := range product {
+			rarest[i] = min(rarest[i], p.atoms[a].moves)
 		}
 	}
-	slices.SortStableFunc(moves, func(a, b int) int {
-		return cmp.Or(len(p.ofMove[b])-len(p.ofMove[a]), rarest[b]-rarest[a])
-	})
+	slices.SortStableFunc(moves, func(a, b int) int { return cmp.Or(len(all[b])-len(all[a]), rarest[b]-rarest[a]) })
 
 	needers := map[int][]int{}
 	groupOf, metBy, met := make([]int, len(moves)), make([]int, len(moves)), make([]int, len(moves))
 	for i, move := range moves {
 		clear(met[:len(groups)])
 		groupOf[i] = len(groups)
-		for _, a := range p.ofMove[move] {
+		for _, a := range all[move] {
 			for _, rival := range p.atoms[a].rivals {
 				for _, earlier := range needers[rival] {
 					if metBy[earlier] == i {
@@ -146,7 +150,7 @@ func (p *products) exclusive(row []Cell) (groups [][]int) {
 			groups = append(groups, nil)
 		}
 		groups[groupOf[i]] = append(groups[groupOf[i]], move)
-		for _, a := range p.ofMove[move] {
+		for _, a := range all[move] {
 			needers[a] = append(needers[a], i)
 		}
 	}

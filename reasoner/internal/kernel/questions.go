@@ -7,35 +7,6 @@ import (
 	"throng/reasoner/internal/propnet"
 )
 
-// Game makes the kernels of one network.
-type Game struct {
-	*Layout
-	Net    *circuit.Network
-	Phases []*propnet.Phase
-	// Clock lists the facts that tell the phases apart.
-	Clock []int
-	// scored marks the nodes that goals depend on, and relevant those that can
-	// ever affect a playout.
-	scored, relevant []bool
-}
-
-// NewGame analyses a network.
-func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
-	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
-	g.scored = propnet.Support(net.Nodes, g.goalWires())
-	g.Phases, g.Clock, err = propnet.Phases(limits, net)
-	return g, err
-}
-
-func (g *Game) goalWires() (wires []circuit.Wire) {
-	for _, role := range g.Net.Roles {
-		for _, goal := range role.Goals {
-			wires = append(wires, goal.Holds)
-		}
-	}
-	return wires
-}
-
 // lower returns a kernel, and a function that gives a graph's outputs in it one after
 // another. Facts are read from one run of planes, and the graph's last inputs from End on.
 func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane, lastInputs int) (*lanes.Kernel, func() lanes.Bit, error) {
@@ -52,31 +23,43 @@ func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Pla
 	return k, func() lanes.Bit { done++; return l.bit(graph.Outputs[done-1]) }, nil
 }
 
-// write returns a kernel that writes a graph's outputs, for the facts in State, to a run of planes.
-func (g *Game) write(limits budget.Limits, graph *propnet.Graph, first lanes.Plane) (*lanes.Kernel, error) {
-	k, next, err := g.lower(limits, graph, g.State, 0)
-	for i := 0; err == nil && i < len(graph.Outputs); i++ {
-		k.Write(first+lanes.Plane(i), next())
+// write returns a kernel that writes a graph's outputs, for the facts in State, to these planes.
+func (g *Game) write(limits budget.Limits, graph *propnet.Graph, lastInputs int, planes ...lanes.Plane) (*lanes.Kernel, error) {
+	k, next, err := g.lower(limits, graph, g.State, lastInputs)
+	if err != nil {
+		return nil, err
 	}
-	return k, err
+	for _, plane := range planes {
+		k.Write(plane, next())
+	}
+	return k, nil
+}
+
+// planesFrom lists a run of planes.
+func planesFrom(first lanes.Plane, count int) []lanes.Plane {
+	planes := make([]lanes.Plane, count)
+	for i := range planes {
+		planes[i] = first + lanes.Plane(i)
+	}
+	return planes
 }
 
 // Ended writes Terminal. Where that asks whether any move is legal, it has no need
 // of a wire for each, and the optimiser factors them.
 func (g *Game) Ended(limits budget.Limits) (*lanes.Kernel, error) {
-	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), g.Terminal)
+	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), 0, g.Terminal)
 }
 
 // Wires writes some wires of an extension of the network to the planes from End on.
 func (g *Game) Wires(limits budget.Limits, nodes [][]circuit.Wire, wires []circuit.Wire) (*lanes.Kernel, error) {
 	extended := *g.Net
 	extended.Nodes = nodes
-	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), g.End)
+	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), 0, planesFrom(g.End, len(wires))...)
 }
 
-// Score writes Goal and GoalFaults for the facts in State or in Work.
-func (g *Game) Score(limits budget.Limits, facts lanes.Plane) (*lanes.Kernel, error) {
-	k, next, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, g.goalWires()), facts, 0)
+// Score writes Goal and GoalFaults for the facts in Work.
+func (g *Game) Score(limits budget.Limits) (*lanes.Kernel, error) {
+	k, next, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, g.goalWires()), g.Work, 0)
 	if err != nil {
 		return nil, err
 	}

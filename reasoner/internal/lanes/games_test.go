@@ -35,7 +35,7 @@ func TestEmulatedAVX512MatchesTheInterpreterOnGames(t *testing.T) {
 			apply, played, err := g.Apply(limits)
 			compare(t, must(apply, err)(t), played.End)
 			compare(t, must(g.Ended(limits))(t), g.End)
-			compare(t, must(g.Score(limits, g.Work))(t), g.End)
+			compare(t, must(g.Score(limits))(t), g.End)
 			compare(t, must(g.Restart(limits))(t), g.End)
 		})
 	}

@@ -90,7 +90,9 @@ func (b *batch) States(into []uint64) []uint64 {
 
 // terminal returns the lanes in which the game is over.
 func (b *batch) terminal() []uint64 {
-	if !b.known.ended {
+	if b.game.InspectEnds {
+		b.needLegal()
+	} else if !b.known.ended {
 		b.ended.Run(b.memory)
 		b.known.ended = true
 	}
@@ -141,9 +143,16 @@ func (b *batch) Percepts(lane, role int, into []engine.Percept) []engine.Percept
 	return appendOnes(into, b.sees[role].of(lane))
 }
 
+// copyToWork copies State, since Work is free between playouts.
+func (b *batch) copyToWork() {
+	facts := len(b.game.Net.Facts)
+	copy(b.planeRun(b.game.Work, facts), b.planeRun(b.game.State, facts))
+}
+
 func (b *batch) needGoals() {
 	if !b.known.goals {
-		b.scoreState.Run(b.memory)
+		b.copyToWork()
+		b.score.Run(b.memory)
 		b.known.goals = true
 	}
 }

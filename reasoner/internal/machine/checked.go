@@ -29,14 +29,11 @@ func (b *batch) ApplyChecked(moves []engine.Move) (illegal int) {
 	return -1
 }
 
-// applyExcept undoes in some lanes what the kernel does to all. Work is free between playouts.
+// applyExcept undoes in some lanes what the kernel does to all.
 func (b *batch) applyExcept(idle *mask, moves []engine.Move) {
-	facts := lanes.Plane(len(b.game.Net.Facts))
-	for fact := range facts {
-		copy(b.plane(b.game.Work+fact), b.plane(b.game.State+fact))
-	}
+	b.copyToWork()
 	b.Apply(moves)
-	for fact := range facts {
+	for fact := range lanes.Plane(len(b.game.Net.Facts)) {
 		b.blend(b.game.State+fact, b.game.Work+fact, idle)
 	}
 	for role, layout := range b.game.Roles {

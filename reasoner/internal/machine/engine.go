@@ -25,7 +25,7 @@ type Engine struct {
 	report  engine.Report
 
 	programs
-	ended, inspect, apply, scoreState, scoreWork, restart program
+	ended, inspect, apply, score, restart program
 	// legality says how to read what inspect writes for each role, and played how to write what apply reads.
 	legality []kernel.Legality
 	played   kernel.Played
@@ -40,11 +40,7 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 		return nil, err
 	}
 	e := &Engine{game: g, backend: backend, memory: limits.Memory, uniform: newPolicy(len(g.Phases))}
-	score := func(facts lanes.Plane) func(budget.Limits) (*lanes.Kernel, error) {
-		return func(limits budget.Limits) (*lanes.Kernel, error) { return g.Score(limits, facts) }
-	}
-	e.programs, err = e.compile(limits.Context, append(e.stepJobs(e.uniform, false),
-		e.plainJob("ended", &e.ended, g.Ended),
+	jobs := append(e.stepJobs(e.uniform, false),
 		job{"inspect", &e.inspect, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
 			k, e.legality, end, err = g.Inspect(limits)
 			return k, end, err
@@ -53,11 +49,13 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 			k, e.played, err = g.Apply(limits)
 			return k, e.played.End, err
 		}},
-		e.plainJob("score", &e.scoreState, score(g.State)),
-		e.plainJob("score playouts", &e.scoreWork, score(g.Work)),
+		e.plainJob("score", &e.score, g.Score),
 		e.plainJob("restart", &e.restart, g.Restart),
-	))
-	if err != nil {
+	)
+	if !g.InspectEnds {
+		jobs = append(jobs, e.plainJob("ended", &e.ended, g.Ended))
+	}
+	if e.programs, err = e.compile(limits.Context, jobs); err != nil {
 		return nil, err
 	}
 	e.uniform.measure()
@@ -138,6 +136,13 @@ func (e *Engine) State(facts []term.Term) (engine.State, error) {
 	for _, fact := range net.Always {
 		if missing[fact] {
 			return nil, fmt.Errorf("%s is missing, but is true in every state of this game", fact)
+		}
+	}
+	for i := range ones(state) {
+		for _, rival := range e.game.Rivals[net.Facts[i].Now.Node()] {
+			if other := rival.Node() - 1; hasBit(state, other) {
+				return nil, fmt.Errorf("%s and %s are true together in no state of this game", net.Facts[i].Term, net.Facts[other].Term)
+			}
 		}
 	}
 	for _, phase := range e.game.Phases {

@@ -86,7 +86,7 @@ func (b *batch) play(r request) engine.Tally {
 	phase := b.begin(r)
 	running, restarting := b.plane(b.game.Running), r.repeat != 1
 	// lost counts the steps that finished lanes have stood still for.
-	lost, affordable := 0, (b.scoreWork.Instructions+b.restart.Instructions+collectOverhead)*b.Lanes()/(r.stepCost+stepOverhead)
+	lost, affordable := 0, (b.score.Instructions+b.restart.Instructions+collectOverhead)*b.Lanes()/(r.stepCost+stepOverhead)
 	started, waiting, untilCheck := 0, b.loaded, 0
 	for ply := 0; started+waiting > 0; ply++ {
 		if untilCheck -= r.stepCost + stepOverhead; untilCheck < 0 {
@@ -222,7 +222,7 @@ func (b *batch) noteFault(kind engine.Fault, word int, lanes uint64) {
 
 // collect scores the finished playouts, and counts the lanes that are to play again.
 func (b *batch) collect(r *request, restarting bool) (again int) {
-	b.scoreWork.Run(b.memory)
+	b.score.Run(b.memory)
 	var all mask
 	finished, perLane := all[:b.words], r.until.IsZero()
 	for w, running := range b.plane(b.game.Running)[:len(finished)] {

@@ -1,0 +1,73 @@
+package kernel
+
+import (
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/reasoner/internal/budget"
+	"throng/reasoner/internal/propnet"
+)
+
+// Game makes the kernels of one network.
+type Game struct {
+	*Layout
+	Net    *circuit.Network
+	Phases []*propnet.Phase
+	// Clock lists the facts that tell the phases apart.
+	Clock []int
+	// Rivals lists, for the nodes of some facts, those that never hold with them.
+	Rivals map[int][]circuit.Wire
+	// InspectEnds says that Inspect writes Terminal too, since a kernel for that alone would take too long to make.
+	InspectEnds bool
+	// scored marks the nodes that goals depend on, and relevant those that can
+	// ever affect a playout.
+	scored, relevant []bool
+}
+
+// NewGame analyses a network.
+func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
+	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
+	g.scored = propnet.Support(net.Nodes, g.goalWires())
+	g.InspectEnds = wiresBelow(net, net.Terminal) > maxEndedWires
+	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
+		g.findRivals(limits)
+	}
+	return g, err
+}
+
+const maxEndedWires = 300_000
+
+// wiresBelow counts the inputs of the gates that a wire depends on.
+func wiresBelow(net *circuit.Network, w circuit.Wire) (count int) {
+	for n, needed := range propnet.Support(net.Nodes, []circuit.Wire{w}) {
+		if needed {
+			count += len(net.Nodes[n])
+		}
+	}
+	return count
+}
+
+// minRivalMoves is how many moves a role needs for counting fewer of them to repay the proof.
+const minRivalMoves = 128
+
+func (g *Game) findRivals(limits budget.Limits) {
+	var legal []circuit.Wire
+	for _, role := range g.Net.Roles {
+		for i := 0; len(role.Moves) >= minRivalMoves && i < len(role.Moves); i++ {
+			legal = append(legal, role.Moves[i].Legal)
+		}
+	}
+	read := propnet.Support(g.Net.Nodes, legal)
+	if facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] }); len(facts) > 1 {
+		g.Rivals = propnet.Rivals(limits, g.Net, g.Phases, facts)
+	}
+}
+
+func (g *Game) goalWires() (wires []circuit.Wire) {
+	for _, role := range g.Net.Roles {
+		for _, goal := range role.Goals {
+			wires = append(wires, goal.Holds)
+		}
+	}
+	return wires
+}
