@@ -66,15 +66,8 @@ func newBeliefThinker(ctx context.Context, k kind, p *position, role int, o Opti
 		o.Memory /= 2
 		return k.newThinker(p, role, o)
 	}
-	t.chooseThinker()
-	for _, view := range seen {
-		var by time.Time
-		if allowed > 0 {
-			by = time.Now().Add(allowed / time.Duration(len(seen)))
-		}
-		if err := t.observe(ctx, view, by); err != nil {
-			return nil, err
-		}
+	if err := t.observe(ctx, allowed, seen...); err != nil {
+		return nil, err
 	}
 	return t, nil
 }
@@ -82,15 +75,30 @@ func newBeliefThinker(ctx context.Context, k kind, p *position, role int, o Opti
 // guessingMemory is enough for a belief that serves only to find a likely state and the legal moves.
 const guessingMemory = 16 << 20
 
-// observe takes in a step. It makes do with the states found by the given time, or with the zero time after a fixed amount of work.
-func (t *beliefThinker) observe(ctx context.Context, view protocol.View, by time.Time) error {
-	t.inUse.Store(nil)
-	// Some managers do not say which move they played for the role.
-	err := t.belief.Observe(ctx, hidden.Observation{Move: view.Move, Unconfirmed: true, Percepts: view.Percepts}, by)
-	if err == nil {
-		t.chooseThinker()
+// observingTime is how long percepts may take in a turn that ends at a deadline. It is 0,
+// which asks for a fixed amount of work, with the zero deadline or a node budget.
+func (o Options) observingTime(deadline time.Time) time.Duration {
+	if deadline.IsZero() || o.Nodes > 0 {
+		return 0
 	}
-	return err
+	return max(time.Duration(observingShare*float64(time.Until(deadline))), 1)
+}
+
+// observe takes in some steps. It makes do with the states found in the time allowed, if that is not 0.
+func (t *beliefThinker) observe(ctx context.Context, allowed time.Duration, seen ...protocol.View) error {
+	t.inUse.Store(nil)
+	for _, view := range seen {
+		var by time.Time
+		if allowed > 0 {
+			by = time.Now().Add(allowed / time.Duration(len(seen)))
+		}
+		// Some managers do not say which move they played for the role.
+		if err := t.belief.Observe(ctx, hidden.Observation{Move: view.Move, Unconfirmed: true, Percepts: view.Percepts}, by); err != nil {
+			return err
+		}
+	}
+	t.chooseThinker()
+	return nil
 }
 
 func (t *beliefThinker) chooseThinker() {

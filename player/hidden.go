@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"throng/protocol"
 	"throng/reasoner"
@@ -50,13 +49,10 @@ func (m *match) takeInView(thinking context.Context, view protocol.View) error {
 	if !ok {
 		return errNoBelief
 	}
-	var by time.Time
-	if deadline, timed := thinking.Deadline(); timed && m.options.Nodes <= 0 {
-		by = time.Now().Add(time.Duration(observingShare * float64(time.Until(deadline))))
-	}
+	deadline, _ := thinking.Deadline()
 	m.hide()
 	m.broken = true // if it fails or panics
-	err := believer.observe(m.life, view, by)
+	err := believer.observe(m.life, m.options.observingTime(deadline), view)
 	m.broken = err != nil
 	return err
 }
