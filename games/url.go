@@ -8,18 +8,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
+
+	"throng/internal/repository"
 )
 
 const fetchTimeout = time.Minute
-
-var (
-	// A ggp.org-style repository answers these paths only with a slash at the end.
-	unslashedGame = regexp.MustCompile(`/games/[^/.]+(/v\d+)?$`)
-	pinnedVersion = regexp.MustCompile(`/v\d+/$`)
-)
 
 func isURL(game string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(game), "://")
@@ -42,7 +37,8 @@ func readURL(ctx context.Context, game string) (name string, text []byte, err er
 	defer cancel()
 	name = address.Redacted()
 
-	if unslashedGame.MatchString(address.Path) {
+	// A repository answers a game's path only with a slash at the end.
+	if repository.IsGame(address.Path) && !strings.HasSuffix(address.Path, "/") {
 		folder := address.JoinPath("/")
 		if text, err := fetch(ctx, folder); err == nil {
 			if about, ok := readMetadata(text); ok {
@@ -76,7 +72,7 @@ func readMetadata(text []byte) (about metadata, ok bool) {
 // such as http://games.ggp.org/base/games/nim/v2/. Any other game comes back as it is.
 func Pin(ctx context.Context, game string) string {
 	address, err := url.Parse(game)
-	if err != nil || !isURL(game) || !unslashedGame.MatchString(strings.TrimSuffix(address.Path, "/")) {
+	if err != nil || !isURL(game) || !repository.IsGame(address.Path) {
 		return game
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
@@ -91,7 +87,7 @@ func Pin(ctx context.Context, game string) string {
 
 // pin returns the folder of the version that the metadata describes.
 func (m metadata) pin(folder *url.URL) *url.URL {
-	if m.Version == nil || pinnedVersion.MatchString(folder.Path) {
+	if _, pinned := repository.CutVersion(folder.Path); pinned || m.Version == nil {
 		return folder
 	}
 	return folder.JoinPath(fmt.Sprintf("v%d/", *m.Version))

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"throng/cmd/throng/internal/arena"
 	"throng/cmd/throng/internal/tournament"
+	"throng/internal/repository"
 )
 
 var (
@@ -77,11 +77,10 @@ The same --out resumes it, with any games and house players.
 	return cmd
 }
 
-var repositoryVersion = regexp.MustCompile(`/v\d+/?$`)
-
 // publicName leaves out the operator's folders, which visitors need not see, and the version in a repository's address.
 func publicName(game string) string {
-	return path.Base(repositoryVersion.ReplaceAllString(filepath.ToSlash(game), ""))
+	folder, _ := repository.CutVersion(filepath.ToSlash(game))
+	return path.Base(folder)
 }
 
 func (a *app) runArena(cmd *cobra.Command, folder string, options arena.Options) (err error) {

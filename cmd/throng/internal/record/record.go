@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"throng/internal/host"
+	"throng/internal/repository"
 	"throng/protocol"
 	"throng/reasoner"
 )
@@ -96,12 +97,12 @@ func New(h protocol.History) *Record {
 	return r
 }
 
-// repositoryGame is the address of a game in a repository such as ggp.org's.
-var repositoryGame = regexp.MustCompile(`^(?i:https?)://[^@?#]+/games/[^/.?#]+(/v\d+)?/?$`)
+// plainURL matches an address without a user's name, a query or a fragment.
+var plainURL = regexp.MustCompile(`^(?i:https?)://[^@?#]+$`)
 
 // metaURL returns the address from which ggp-base can load a game that has this name, if there is one.
 func metaURL(name string) string {
-	if repositoryGame.MatchString(name) {
+	if plainURL.MatchString(name) && repository.IsGame(name) {
 		return strings.TrimSuffix(name, "/") + "/"
 	}
 	return ""
