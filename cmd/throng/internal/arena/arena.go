@@ -179,12 +179,3 @@ func (a *Arena) Run(ctx context.Context, listener net.Listener) error {
 	}
 	return context.Cause(playing)
 }
-
-// sleep reports whether the time passed before the context ended.
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}

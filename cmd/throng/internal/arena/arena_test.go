@@ -282,3 +282,20 @@ func TestFormat1(t *testing.T) {
 	}
 	<-h.join("ana", heads, func(c *Client) { c.Secret = secret }).results
 }
+
+func TestAFormerHousePlayersNameCanBeReset(t *testing.T) {
+	folder := t.TempDir()
+	host(t, folder, coins("random", "old", "kept")).stop()
+	h := host(t, folder, coins("random", "kept"))
+	h.join("old", heads).expectRefusal(t, "taken")
+	for _, name := range []string{"old", "kept"} {
+		must(t, Edit{Reset, name, ""}.Apply(t.Context(), folder, silent))
+	}
+	h.join("kept", heads).expectRefusal(t, "taken")
+	guest := h.join("old", heads)
+	select {
+	case <-guest.results:
+	case err := <-guest.ended:
+		t.Error(err)
+	}
+}

@@ -18,6 +18,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"github.com/sirupsen/logrus"
 
+	"throng/internal/serial"
 	"throng/protocol"
 	"throng/reasoner"
 )
@@ -78,7 +79,7 @@ func RelayTo(server *protocol.Server) protocol.Relay {
 
 // Run reconnects until the context ends, which is no error, or the arena refuses the player.
 func (c *Client) Run(ctx context.Context) error {
-	for delay := time.Duration(0); sleep(ctx, delay/2+rand.N(delay/2+1)); {
+	for delay := time.Duration(0); serial.Sleep(ctx, delay/2+rand.N(delay/2+1)); {
 		c.welcomed = false
 		err := c.connect(ctx)
 		c.openMatch.abort(context.WithoutCancel(ctx), c.Player)

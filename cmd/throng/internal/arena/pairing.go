@@ -14,6 +14,7 @@ import (
 
 	"throng/cmd/throng/internal/tournament"
 	"throng/cmd/throng/internal/tournament/entrant"
+	"throng/internal/serial"
 	"throng/protocol"
 )
 
@@ -41,7 +42,7 @@ type pairing struct {
 
 // nextLocal waits for a match to play here.
 func (a *Arena) nextLocal(ctx context.Context) (tournament.Job, bool) {
-	for sleep(ctx, a.options.Pause) {
+	for serial.Sleep(ctx, a.options.Pause) {
 		if next := a.awaitPairing(ctx); next != nil && a.callRoll(ctx, next) {
 			return next.job, true
 		}
@@ -51,7 +52,7 @@ func (a *Arena) nextLocal(ctx context.Context) (tournament.Job, bool) {
 
 // nextBatch waits for matches for a cluster that can play so many at once.
 func (a *Arena) nextBatch(ctx context.Context, places int) (jobs []tournament.Job) {
-	for len(jobs) < batchFactor*places && sleep(ctx, 0) {
+	for len(jobs) < batchFactor*places && serial.Sleep(ctx, 0) {
 		a.mu.Lock()
 		builtIn := filter(a.players, func(p *player) bool { return p.builtIn && p.present() })
 		next := a.pair(builtIn, builtIn)
@@ -59,7 +60,7 @@ func (a *Arena) nextBatch(ctx context.Context, places int) (jobs []tournament.Jo
 		if next != nil {
 			jobs = append(jobs, next.job)
 		} else {
-			sleep(ctx, time.Second)
+			serial.Sleep(ctx, time.Second)
 		}
 	}
 	return jobs
@@ -74,7 +75,7 @@ func (a *Arena) awaitPairing(ctx context.Context) (next *pairing) {
 		free := a.free()
 		next = a.pair(filter(free, func(p *player) bool { return a.options.Cluster == nil || !p.builtIn }), free)
 		a.mu.Unlock()
-		if next != nil || !sleep(ctx, pollInterval) {
+		if next != nil || !serial.Sleep(ctx, pollInterval) {
 			return next
 		}
 	}

@@ -1,14 +1,18 @@
 package arena
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"throng/cmd/throng/internal/tournament"
+	"throng/protocol"
 )
 
 // field opens an arena whose players are each at an address that is never called.
@@ -79,4 +83,35 @@ func TestAnUncertainRatingSettlesFirst(t *testing.T) {
 	if matches := newcomer.tally.Matches(); matches < 7 { // an equal share is under 4
 		t.Errorf("the newcomer got %d of 20 matches", matches)
 	}
+}
+
+func TestAHungPlayerStaysAwayUntilItAnswers(t *testing.T) {
+	a := open(t, t.TempDir(), coins("hung"))
+	p := a.find("hung")
+	present := func() bool {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		return p.present()
+	}
+	synctest.Test(t, func(t *testing.T) {
+		var recovered atomic.Bool
+		relay := func(ctx context.Context, text string) (string, error) {
+			if recovered.Load() {
+				return heads(ctx, text)
+			}
+			<-ctx.Done()
+			return "", ctx.Err()
+		}
+		job := tournament.Job{Players: []tournament.Player{{Label: "hung"}}, Guests: map[string]protocol.Relay{"hung": relay}}
+		if a.callRoll(t.Context(), &pairing{job: job, players: []*player{p}, began: time.Now()}) {
+			t.Error("it passed the roll call")
+		}
+		if time.Sleep(time.Hour); present() {
+			t.Error("it would hold up another roll call")
+		}
+		recovered.Store(true)
+		if time.Sleep(time.Minute); !present() {
+			t.Error("it is still away")
+		}
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"throng/cmd/throng/internal/tournament/entrant"
+	"throng/internal/serial"
 )
 
 // minRatingInterval lets one fit take in several quick matches.
@@ -60,7 +61,7 @@ func (a *Arena) keepRating(ctx context.Context) error {
 		if err := a.rate(); err != nil {
 			return err
 		}
-		sleep(ctx, max(minRatingInterval, 9*time.Since(began)))
+		serial.Sleep(ctx, max(minRatingInterval, 9*time.Since(began)))
 	}
 }
 

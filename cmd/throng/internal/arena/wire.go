@@ -8,6 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"throng/internal/serial"
 	"throng/protocol"
 )
 
@@ -71,7 +72,7 @@ func (r refusal) Error() string { return string(r) }
 
 // keepAlive returns when the other end no longer answers. It also keeps proxies from closing an idle connection.
 func keepAlive(ctx context.Context, conn *websocket.Conn) error {
-	for sleep(ctx, pingInterval) {
+	for serial.Sleep(ctx, pingInterval) {
 		waiting, cancel := context.WithTimeout(ctx, pingInterval)
 		err := conn.Ping(waiting)
 		cancel()

@@ -17,6 +17,7 @@ import (
 	"throng/cmd/throng/internal/record"
 	"throng/cmd/throng/internal/tournament"
 	"throng/cmd/throng/internal/tournament/entrant"
+	"throng/internal/serial"
 	"throng/protocol"
 )
 
@@ -50,7 +51,7 @@ func (w *Worker) attempt(ctx context.Context, message jetstream.Msg) {
 	w.running.Store(&a, nil)
 	defer w.running.Delete(&a)
 	go func() {
-		for sleep(ctx, lease/5) {
+		for serial.Sleep(ctx, lease/5) {
 			_ = message.InProgress()
 		}
 	}()
@@ -177,7 +178,7 @@ func (w *Worker) retry(ctx context.Context, request func() error) error {
 		if !w.link.conn.IsConnected() {
 			since = time.Now()
 		}
-		if err == nil || time.Since(since) > retryTime || !sleep(ctx, pause) {
+		if err == nil || time.Since(since) > retryTime || !serial.Sleep(ctx, pause) {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"throng/internal/host"
+	"throng/internal/serial"
 )
 
 // announce makes a worker answer NATS service discovery, as "nats micro ls" uses.
@@ -48,7 +49,7 @@ func (c *census) watch(ctx context.Context, conn *nats.Conn, log logrus.FieldLog
 	go func() {
 		for {
 			_ = conn.PublishRequest(ping, replies.Subject, nil) // without a broker, no worker is present
-			if !sleep(ctx, offerInterval) {
+			if !serial.Sleep(ctx, offerInterval) {
 				return
 			}
 			c.endRound(log)

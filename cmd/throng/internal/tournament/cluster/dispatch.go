@@ -14,6 +14,7 @@ import (
 	"github.com/sirupsen/logrus"
 
 	"throng/cmd/throng/internal/tournament"
+	"throng/internal/serial"
 )
 
 const (
@@ -79,7 +80,7 @@ func (d *dispatch) run(ctx context.Context, log logrus.FieldLogger) error {
 		case !errors.Is(err, errReconnected):
 			warn(err)
 		}
-		if !sleep(ctx, pause) {
+		if !serial.Sleep(ctx, pause) {
 			d.withdraw(context.WithoutCancel(ctx))
 			return context.Cause(ctx)
 		}
@@ -106,7 +107,7 @@ func (d *dispatch) serve(ctx context.Context, q queues) error {
 		if err := d.offer(ctx, q); err != nil {
 			return err
 		}
-		if !sleep(ctx, offerInterval) {
+		if !serial.Sleep(ctx, offerInterval) {
 			return context.Cause(ctx)
 		}
 	}

@@ -16,6 +16,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/sirupsen/logrus"
+
+	"throng/internal/serial"
 )
 
 const (
@@ -72,7 +74,7 @@ func connect(ctx context.Context, access Access, embedded *broker, log logrus.Fi
 		if !waited {
 			log.WithError(err).Info("waiting for the broker")
 		}
-		if !sleep(ctx, pause) {
+		if !serial.Sleep(ctx, pause) {
 			return nil, context.Cause(ctx)
 		}
 	}
@@ -106,16 +108,6 @@ func isAbsence(err error) bool {
 		}
 	}
 	return false
-}
-
-// sleep reports false if the context ended first.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
 
 // room is the size of payload that surely fits in one message, beside its headers.

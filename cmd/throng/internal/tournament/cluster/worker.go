@@ -13,6 +13,7 @@ import (
 
 	"throng/cmd/throng/internal/record"
 	"throng/cmd/throng/internal/tournament"
+	"throng/internal/serial"
 	"throng/protocol"
 )
 
@@ -90,7 +91,7 @@ func (w *Worker) takeJobs(ctx context.Context) error {
 			return err
 		}
 		noTournament := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound)
-		if err != nil && sleep(ctx, pause) && !noTournament && w.link.conn.IsConnected() {
+		if err != nil && serial.Sleep(ctx, pause) && !noTournament && w.link.conn.IsConnected() {
 			warn(err)
 		}
 	}
