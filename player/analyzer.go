@@ -42,9 +42,9 @@ func NewAnalyzer(game *reasoner.Game, o Options) (*Analyzer, error) {
 // It calls progress, if that is not nil, five times a second. The context's end is
 // an error only if it comes before the search has seen the position.
 func (a *Analyzer) Analyze(ctx context.Context, state reasoner.State, progress func(Analysis)) (Analysis, error) {
-	if legal, err := a.game.Legal(ctx, state, 0); err != nil {
+	if stopped, err := a.stopped(ctx, state); err != nil {
 		return Analysis{}, err
-	} else if len(legal) == 0 {
+	} else if stopped {
 		return a.ending(ctx, state)
 	}
 	a.goTo(state)
@@ -107,6 +107,17 @@ func (a *Analyzer) goTo(state reasoner.State) {
 		a.thinker.Advance(engine.StateOf(state), nil)
 	}
 	a.at = state
+}
+
+// stopped reports whether the game is over, or the first role has no move.
+func (a *Analyzer) stopped(ctx context.Context, state reasoner.State) (bool, error) {
+	if over, err := a.game.Terminal(ctx, state); over || err != nil {
+		return over, err
+	}
+	batch := engine.Of(a.game).NewBatch(0)
+	batch.Watch(ctx)
+	batch.Load([]engine.State{engine.StateOf(state)})
+	return len(batch.Legal(0, 0, nil)) == 0, batch.Err()
 }
 
 // ending describes a position from which play cannot go on.

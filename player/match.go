@@ -164,7 +164,7 @@ func (m *match) step() int { return len(m.history) + len(m.views) }
 
 func (m *match) legal() ([]reasoner.Term, error) {
 	if !m.hidden {
-		return m.position.legal(m.life, m.setup.Role)
+		return m.position.game.Legal(m.life, m.position.state, m.setup.Role)
 	}
 	if believer, ok := m.thinker.(*beliefThinker); ok {
 		return believer.legal(), nil
@@ -186,10 +186,8 @@ func (m *match) hide() {
 // choose draws a move by what the thinker has shown, or else uniformly.
 func (m *match) choose() reasoner.Term {
 	s, draw := m.shown.Load(), m.random.Float64()
-	move := s.legal[int(draw*float64(len(s.legal)))]
-	verdict := s.thinker.Snapshot(m.setup.Role, false)
-	for _, c := range verdict.Moves {
-		if draw -= c.Probability; draw < 0 && slices.Contains(s.legal, c.Move) {
+	if verdict := s.thinker.Snapshot(m.setup.Role, false); len(verdict.Moves) > 0 {
+		if c := verdict.Draw(draw); slices.Contains(s.legal, c.Move) {
 			m.report = protocol.Report{Value: c.Value, Evaluated: c.Searched, Proven: c.Proven, Nodes: verdict.Leaves}
 			m.options.Log.WithFields(logrus.Fields{
 				"step": s.step, "move": m.setup.Rules.Format(c.Move), "value": c.Value, "proven": c.Proven,
@@ -198,7 +196,7 @@ func (m *match) choose() reasoner.Term {
 			return c.Move
 		}
 	}
-	return move
+	return s.legal[int(draw*float64(len(s.legal)))]
 }
 
 // think runs the thinker, and goes on with the compiled game as soon as there is one.

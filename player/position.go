@@ -2,7 +2,6 @@ package player
 
 import (
 	"context"
-	"slices"
 
 	"throng/internal/engine"
 	"throng/reasoner"
@@ -19,20 +18,6 @@ type position struct {
 
 func newPosition(game *reasoner.Game, seed uint64) *position {
 	return &position{game: game, state: game.Initial(), seed: seed}
-}
-
-// legal returns a role's moves in the engine's order, by which a seed picks among them.
-func (p *position) legal(ctx context.Context, role int) ([]reasoner.Term, error) {
-	moves, err := p.game.Legal(ctx, p.state, role)
-	e, numbers := engine.Of(p.game), make([]engine.Move, len(moves))
-	for i, move := range moves {
-		numbers[i], _ = e.Move(role, move)
-	}
-	slices.Sort(numbers)
-	for i, number := range numbers {
-		moves[i] = e.Term(role, number)
-	}
-	return moves, err
 }
 
 // replay catches up with the joint moves of a match, and stops before one that fails.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/cmd/throng/internal/tournament/entrant"
 	"throng/player"
 	"throng/reasoner"
@@ -125,7 +126,7 @@ is hidden, it thinks as one role, and shows the states that this role may be in.
 			report.Belief, found.Line = newAnalyzedBelief(rules, view.role, found.Belief), nil
 		}
 		if played != nil {
-			report.Played = spell(rules, played)
+			report.Played = spell.All(rules, played)
 		}
 		if a.json {
 			return a.printJSON(report)
@@ -204,7 +205,7 @@ func openRecordAt(ctx context.Context, path, sheet string, step int, o *opening)
 
 func newAnalysis(rules *reasoner.Rules, found player.Analysis) analysis {
 	report := analysis{
-		Game: rules.Name(), Backend: found.Backend, Method: found.Method, Knowledge: found.Knowledge, Roles: spell(rules, rules.Roles()),
+		Game: rules.Name(), Backend: found.Backend, Method: found.Method, Knowledge: found.Knowledge, Roles: spell.All(rules, rules.Roles()),
 		Value: found.Values, Proven: found.Proven, Line: formatJoints(rules, found.Line),
 		Leaves: found.Leaves, Playouts: found.Playouts, Seconds: found.Seconds,
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/player"
 	"throng/protocol"
 	"throng/reasoner"
@@ -69,7 +70,7 @@ func newViewpoint(role int, steps []protocol.Step) *viewpoint {
 func newAnalyzedBelief(rules *reasoner.Rules, role int, b *player.Belief) *analyzedBelief {
 	belief := &analyzedBelief{rules.Format(rules.Roles()[role]), b.States, b.Complete, b.Guess, []possibleState{}}
 	for _, state := range b.Likeliest {
-		belief.Likeliest = append(belief.Likeliest, possibleState{spell(rules, state.Facts), state.Probability})
+		belief.Likeliest = append(belief.Likeliest, possibleState{spell.All(rules, state.Facts), state.Probability})
 	}
 	return belief
 }

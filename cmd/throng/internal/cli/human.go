@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/cmd/throng/internal/tournament/entrant"
 	"throng/internal/serial"
 	"throng/protocol"
@@ -109,7 +110,7 @@ func (m *humanMatch) ask(ctx context.Context, history protocol.History, legal []
 	if ctx.Err() != nil { // the person has ended the match in another role
 		return "", ctx.Err()
 	}
-	menu, numbers := spell(m.Rules, legal), menuNumbers(legal)
+	menu, numbers := spell.All(m.Rules, legal), menuNumbers(legal)
 	for i, move := range menu {
 		menu[i] = fmt.Sprintf("[%s] %s", numbers[i], move)
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"throng/cmd/throng/internal/record"
+	"throng/cmd/throng/internal/spell"
 	"throng/protocol"
-	"throng/reasoner"
 )
 
 // matchSummary is the JSON of a match's result.
@@ -47,7 +47,7 @@ func summarise(h protocol.History) matchSummary {
 // roleNames numbers the roles of a history that has no rules, as from a record of ggp-base's.
 func roleNames(h protocol.History) []string {
 	if h.Rules != nil {
-		return spell(h.Rules, h.Rules.Roles())
+		return spell.All(h.Rules, h.Rules.Roles())
 	}
 	names := make([]string, len(h.Players))
 	for role := range names {
@@ -58,15 +58,4 @@ func roleNames(h protocol.History) []string {
 
 func isChance(h protocol.History, role int) bool {
 	return h.Rules != nil && !slices.Contains(seatedRoles(h.Rules), role)
-}
-
-// spell writes terms as the rules' author does, or as they are if rules is nil.
-func spell(rules *reasoner.Rules, terms []reasoner.Term) []string {
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		if texts[i] = string(t); rules != nil && t != "" {
-			texts[i] = rules.Format(t)
-		}
-	}
-	return texts
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"throng/cmd/throng/internal/board"
+	"throng/cmd/throng/internal/spell"
 	"throng/protocol"
 	"throng/reasoner"
 )
@@ -16,14 +17,14 @@ import (
 // maxShown is the length in bytes of the longest term that is printed whole.
 const maxShown = 1000
 
-// abridge is spell for people, who have no use for all of a term that fills pages.
+// abridge spells terms for people, who have no use for all of a term that fills pages.
 func abridge(rules *reasoner.Rules, terms []reasoner.Term) []string {
 	texts := make([]string, len(terms))
 	for i, t := range terms {
 		if len(t) > maxShown {
 			texts[i] = fmt.Sprintf("%.70s...", t)
 		} else {
-			texts[i] = spell(rules, terms[i:i+1])[0]
+			texts[i] = spell.One(rules, t)
 		}
 	}
 	return texts

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/reasoner"
 )
 
@@ -160,7 +161,7 @@ func (t legalMoves) roleName(role int) string { return t.rules.Format(t.rules.Ro
 
 func (t legalMoves) choices(role int) string {
 	const most = 12
-	names := spell(t.rules, t.legal[role][:min(most, len(t.legal[role]))])
+	names := spell.All(t.rules, t.legal[role][:min(most, len(t.legal[role]))])
 	if more := len(t.legal[role]) - most; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/protocol"
 	"throng/reasoner"
 )
@@ -77,7 +78,7 @@ func (p position) formatLine(line [][]reasoner.Term) string {
 		if len(chosen) == 1 {
 			steps = append(steps, t.rules.Format(chosen[0]))
 		} else {
-			steps = append(steps, "("+strings.Join(spell(t.rules, joint), " ")+")")
+			steps = append(steps, "("+strings.Join(spell.All(t.rules, joint), " ")+")")
 		}
 	}
 	return strings.Join(steps, " ")
@@ -86,7 +87,7 @@ func (p position) formatLine(line [][]reasoner.Term) string {
 func formatJoints(rules *reasoner.Rules, line [][]reasoner.Term) [][]string {
 	texts := [][]string{}
 	for _, joint := range line {
-		texts = append(texts, spell(rules, joint))
+		texts = append(texts, spell.All(rules, joint))
 	}
 	return texts
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"throng/cmd/throng/internal/record"
+	"throng/cmd/throng/internal/spell"
 	"throng/games"
 	"throng/protocol"
 	"throng/reasoner"
@@ -126,7 +127,7 @@ func (v *matchView) describe(h protocol.History, step int) any {
 		State    []string     `json:"state"`
 	}{summarise(h), [][]string{}, nil, step, []string{}}
 	for _, played := range h.Steps[1:] {
-		moves, percepts := spell(h.Rules, played.Moves), make([][]string, len(played.Percepts))
+		moves, percepts := spell.All(h.Rules, played.Moves), make([][]string, len(played.Percepts))
 		for role := range moves {
 			if !v.mayShow(role) {
 				moves[role] = ""
@@ -134,7 +135,7 @@ func (v *matchView) describe(h protocol.History, step int) any {
 		}
 		for role, seen := range played.Percepts {
 			if percepts[role] = []string{}; v.mayShow(role) {
-				percepts[role] = spell(h.Rules, seen)
+				percepts[role] = spell.All(h.Rules, seen)
 			}
 		}
 		if replay.Moves = append(replay.Moves, moves); played.Percepts != nil {
@@ -142,7 +143,7 @@ func (v *matchView) describe(h protocol.History, step int) any {
 		}
 	}
 	if v.viewers == nil {
-		replay.State = spell(h.Rules, h.Steps[step].Facts)
+		replay.State = spell.All(h.Rules, h.Steps[step].Facts)
 	}
 	return replay
 }

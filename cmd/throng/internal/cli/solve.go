@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"throng/cmd/throng/internal/bytesize"
+	"throng/cmd/throng/internal/spell"
 	"throng/internal/host"
 	"throng/player"
 	"throng/reasoner"
@@ -91,7 +92,7 @@ goals and the strategy, for one player or for two whose goals have a constant su
 			return err
 		}
 		rules, start := game.Rules(), time.Now()
-		report := solveReport{Game: rules.Name(), Backend: game.Backend(), Roles: spell(rules, rules.Roles()), Plies: []solvePly{}}
+		report := solveReport{Game: rules.Name(), Backend: game.Backend(), Roles: spell.All(rules, rules.Roles()), Plies: []solvePly{}}
 		line, err := a.solve(ctx, &report, at)
 		if report.Seconds = time.Since(start).Seconds(); errors.Is(err, player.ErrTooLarge) {
 			return a.reportUnsolved(report)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/player"
 	"throng/reasoner"
 )
@@ -82,9 +83,9 @@ func expectedValue(goals []float64, exact bool, steps *int) solveValue {
 func fourPlaces(x float64) float64 { return math.Round(max(x, 0)*1e4) / 1e4 }
 
 func newSolveDecision(rules *reasoner.Rules, d player.Decision) solveDecision {
-	decision := solveDecision{History: []solveView{}, State: spell(rules, d.Facts)}
+	decision := solveDecision{History: []solveView{}, State: spell.All(rules, d.Facts)}
 	for _, view := range d.History {
-		decision.History = append(decision.History, solveView{rules.Format(view.Move), spell(rules, view.Percepts)})
+		decision.History = append(decision.History, solveView{rules.Format(view.Move), spell.All(rules, view.Percepts)})
 	}
 	for _, c := range d.Moves {
 		decision.Moves = append(decision.Moves, solveChoice{rules.Format(c.Move), c.Probability, fourPlaces(c.Value)})

@@ -16,13 +16,7 @@ type boundedFilm struct {
 
 // newFilm takes nil rules for a record that has none.
 func (s *Server) newFilm(layout *board.Layout, rules *reasoner.Rules) *boundedFilm {
-	format := func(t reasoner.Term) string {
-		if rules == nil || t == "" {
-			return string(t)
-		}
-		return rules.Format(t)
-	}
-	return &boundedFilm{film{layout: layout, format: format}, s.budget.provers.each}
+	return &boundedFilm{film{layout: layout, rules: rules}, s.budget.provers.each}
 }
 
 func (f *boundedFilm) add(last []reasoner.Term, p position) error {

@@ -82,13 +82,15 @@ func TestSheetsThatExplodeAreStoppedAndLeaveLittleBehind(t *testing.T) {
 	const memory = 256 << 20
 	s := newSite(t, Options{Memory: memory})
 	other := ask[gameInfo](t, s, "load", object{"name": "tictactoe"}).ID
-	for name, moves := range map[string]int{"doubling_term": 40, "growing_term": 5000, "million_moves": 0} {
+	for name, moves := range map[string]int{"doubling_term": 0, "growing_term": 5000, "million_moves": 0} {
 		text, err := os.ReadFile(testenv.Shared(t, "reported/"+name+".kif"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		id := ask[gameInfo](t, s, "load", object{"text": string(text)}).ID
-		_, no := try[lineReply](t, s, "line", object{"game": id, "moves": slices.Repeat([][]string{{"l"}}, moves)})
+		loaded, no := try[gameInfo](t, s, "load", object{"text": string(text)})
+		if no.Message == "" && name != "doubling_term" {
+			_, no = try[lineReply](t, s, "line", object{"game": loaded.ID, "moves": slices.Repeat([][]string{{"l"}}, moves)})
+		}
 		if no.Message == "" || strings.Contains(no.Message, "internal") {
 			t.Errorf("%s: got %q, want it stopped by a limit", name, no.Message)
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/internal/term"
 	"throng/reasoner"
 )
@@ -112,7 +113,7 @@ func comparePlayout(ctx context.Context, ours, theirs *cursor, random *rand.Rand
 func (d *difference) note(ours, theirs *cursor) {
 	when := "At the start"
 	if n := len(d.Moves); n > 0 {
-		when = fmt.Sprintf("After move %d, %s", n, describe(ours.game.Rules().Format, d.Moves[n-1]))
+		when = fmt.Sprintf("After move %d, %s", n, describe(ours.game.Rules(), d.Moves[n-1]))
 	}
 	for _, part := range []struct {
 		what      string
@@ -123,7 +124,7 @@ func (d *difference) note(ours, theirs *cursor) {
 	} {
 		if !slices.Equal(part.want, part.got) {
 			d.What = when + ", " + part.what + "."
-			d.Missing, d.Extra = formatAll(ours.game.Rules().Format, term.Without(part.want, part.got)), formatAll(theirs.game.Rules().Format, term.Without(part.got, part.want))
+			d.Missing, d.Extra = spell.All(ours.game.Rules(), term.Without(part.want, part.got)), spell.All(theirs.game.Rules(), term.Without(part.got, part.want))
 			return
 		}
 	}

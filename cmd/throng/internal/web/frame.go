@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"throng/cmd/throng/internal/board"
+	"throng/cmd/throng/internal/spell"
 	"throng/reasoner"
 )
 
@@ -43,8 +44,8 @@ type move struct {
 
 // film turns positions into frames.
 type film struct {
-	layout *board.Layout // nil for a game without a board
-	format func(reasoner.Term) string
+	layout *board.Layout   // nil for a game without a board
+	rules  *reasoner.Rules // nil for a record that has none
 	frames []frame
 }
 
@@ -73,12 +74,12 @@ func (f *film) add(last []reasoner.Term, p position) error {
 	if err := p.drawable(); err != nil {
 		return err
 	}
-	next := frame{Facts: list(p.facts), Data: formatAll(f.format, p.facts), Goals: list(p.goals), Movers: movers(p.legal),
+	next := frame{Facts: list(p.facts), Data: spell.All(f.rules, p.facts), Goals: list(p.goals), Movers: movers(p.legal),
 		Pieces: []board.Piece{}, Legal: [][]move{}, Last: []move{}, Moved: []int{}, Percepts: [][]string{}, Unscored: list(p.unscored)}
 	next.Rest = next.Data
 	if f.layout != nil {
 		pieces, rest := f.layout.Read(p.facts)
-		next.Pieces, next.Rest = list(pieces), formatAll(f.format, rest)
+		next.Pieces, next.Rest = list(pieces), spell.All(f.rules, rest)
 	}
 	for role, legal := range p.legal {
 		moves := make([]move, len(legal))
@@ -88,7 +89,7 @@ func (f *film) add(last []reasoner.Term, p position) error {
 		next.Legal = append(next.Legal, moves)
 	}
 	for _, percepts := range p.percepts {
-		next.Percepts = append(next.Percepts, formatAll(f.format, percepts))
+		next.Percepts = append(next.Percepts, spell.All(f.rules, percepts))
 	}
 	if last != nil {
 		before := f.frames[len(f.frames)-1]
@@ -106,7 +107,7 @@ func (f *film) move(role int, t reasoner.Term, pieces []board.Piece) move {
 	if f.layout != nil {
 		gesture = f.layout.Gesture(role, t, pieces)
 	}
-	return move{t, f.format(t), list(gesture.Path), list(gesture.Keys)}
+	return move{t, spell.One(f.rules, t), list(gesture.Path), list(gesture.Keys)}
 }
 
 // movers lists the roles that have something to do. A role whose only move is
@@ -131,10 +132,10 @@ func movers(legal [][]reasoner.Term) []int {
 func only(joint []reasoner.Term) [][]reasoner.Term { return slices.Collect(slices.Chunk(joint, 1)) }
 
 // describe writes a joint move without the waiting roles' parts.
-func describe(format func(reasoner.Term) string, joint []reasoner.Term) string {
+func describe(rules *reasoner.Rules, joint []reasoner.Term) string {
 	var parts []string
 	for _, role := range movers(only(joint)) {
-		parts = append(parts, format(joint[role]))
+		parts = append(parts, rules.Format(joint[role]))
 	}
 	return strings.Join(parts, " + ")
 }

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"throng/cmd/throng/internal/board"
+	"throng/cmd/throng/internal/spell"
 	"throng/games"
 	"throng/reasoner"
 )
@@ -139,7 +141,7 @@ func (s *Server) read(ctx context.Context, g *game) error {
 	if g.rules, err = reasoner.Parse("rules", g.sheet.whole()); err != nil {
 		return g.sheet.refuse(ctx, err)
 	}
-	g.Roles, g.Hidden = formatAll(g.rules.Format, g.rules.Roles()), g.rules.Hidden()
+	g.Roles, g.Hidden = spell.All(g.rules, g.rules.Roles()), g.rules.Hidden()
 	if role, ok := g.rules.Chance(); ok {
 		g.Chance = role
 	}
@@ -148,8 +150,34 @@ func (s *Server) read(ctx context.Context, g *game) error {
 	}
 	if g.Layout != nil {
 		g.Sample = list(g.Layout.Example)
+	} else if err := s.tryOut(ctx, g.rules); err != nil {
+		return err
 	}
 	return ctx.Err() // a board from a sample that was cut short must not be kept
+}
+
+// tryOut plays a few steps, so that rules whose terms explode are refused before a match begins.
+func (s *Server) tryOut(ctx context.Context, rules *reasoner.Rules) error {
+	const steps, patience = 32, time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	game, err := newProver(ctx, rules, s.budget.provers.each)
+	c := &cursor{game: game}
+	if err == nil {
+		defer game.Close()
+		err = c.goTo(ctx, game.Initial())
+	}
+	for step := 0; step < steps && err == nil && c.playable(); step++ {
+		var joint []reasoner.Term
+		for _, legal := range c.legal {
+			joint = append(joint, legal[0])
+		}
+		err = c.play(ctx, joint)
+	}
+	if ctx.Err() != nil || len(rules.Limits()) > 0 {
+		return nil // slow rules can be played, and so can a counter that overflows only on this line
+	}
+	return err
 }
 
 // prove lends out the game on the prover, which needs no wait for compiling, for as long as rules may take.
@@ -174,12 +202,4 @@ func (s *Server) prove(ctx context.Context, g *game, use func(context.Context, *
 
 func newProver(ctx context.Context, rules *reasoner.Rules, memory int64) (*reasoner.Game, error) {
 	return reasoner.Compile(ctx, rules, reasoner.Options{Backend: "prover", Memory: memory})
-}
-
-func formatAll(format func(reasoner.Term) string, terms []reasoner.Term) []string {
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		texts[i] = format(t)
-	}
-	return texts
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"throng/cmd/throng/internal/spell"
 	"throng/player"
 	"throng/protocol"
 )
@@ -136,7 +137,7 @@ type liveEntry struct {
 
 func (m *liveMatch) entry() liveEntry {
 	h := m.history
-	return liveEntry{m.key, m.number, h.ID, formatAll(h.Rules.Format, h.Rules.Roles()), h.Players, max(len(h.Steps)-1, 0), list(h.Goals), h.Over(), h.Aborted}
+	return liveEntry{m.key, m.number, h.ID, spell.All(h.Rules, h.Rules.Roles()), h.Players, max(len(h.Steps)-1, 0), list(h.Goals), h.Over(), h.Aborted}
 }
 
 // list returns the newest match first.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"throng/internal/draw"
 	"throng/player"
 	"throng/reasoner"
 )
@@ -82,11 +83,5 @@ func pick(candidates []player.Candidate, legal []reasoner.Term) reasoner.Term {
 	if len(candidates) == 0 {
 		return legal[rand.N(len(legal))]
 	}
-	chance := rand.Float64()
-	for _, candidate := range candidates {
-		if chance -= candidate.Probability; chance < 0 {
-			return candidate.Move
-		}
-	}
-	return candidates[0].Move
+	return draw.By(candidates, func(c player.Candidate) float64 { return c.Probability }, rand.Float64()).Move
 }

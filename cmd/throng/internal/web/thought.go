@@ -43,7 +43,7 @@ func newThought(rules *reasoner.Rules, seen player.Analysis, role int) thought {
 		t.Moves = append(t.Moves, shown)
 	}
 	for _, joint := range seen.Line[:min(len(seen.Line), maxLine)] {
-		t.Line = append(t.Line, describe(rules.Format, joint))
+		t.Line = append(t.Line, describe(rules, joint))
 	}
 	return t
 }
