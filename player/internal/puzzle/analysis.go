@@ -6,6 +6,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/ternary"
 )
 
 // latchWork bounds the wires read in the search for latches.
@@ -113,7 +114,7 @@ func (a *analysis) factsIn(nodes []bool) engine.State {
 // findLatches fills in staysTrue and staysFalse. It reports false if the context
 // ended first, and the next call carries on.
 func (a *analysis) findLatches(ctx context.Context) bool {
-	var may possibilities
+	var may ternary.Possibilities
 	for ; a.tested < len(a.network.Facts) && a.work < latchWork; a.tested++ {
 		if ctx.Err() != nil {
 			return false
@@ -122,7 +123,7 @@ func (a *analysis) findLatches(ctx context.Context) bool {
 			continue
 		}
 		if may == nil {
-			may = newPossibilities(a.network)
+			may = ternary.New(a.network, 0)
 		}
 		fact := a.network.Facts[a.tested]
 		gates := a.gatesIn(a.reach([]circuit.Wire{fact.Next}, nil))
@@ -138,17 +139,17 @@ func (a *analysis) findLatches(ctx context.Context) bool {
 }
 
 // persists reports whether now makes next true under every move, whatever else holds.
-func (a *analysis) persists(may possibilities, gates []int, now, next circuit.Wire) bool {
+func (a *analysis) persists(may ternary.Possibilities, gates []int, now, next circuit.Wire) bool {
 	may[now.Not()] = 0
 	defer func() { may[now.Not()] = allLanes }()
 	for moves := range slices.Chunk(a.role.Moves, 64) {
 		for lane, move := range moves {
-			may.fix(move.Does, 1<<lane)
+			may.Fix(move.Does, 1<<lane)
 		}
-		a.work += may.propagate(a.network, gates)
+		a.work += may.Propagate(a.network, gates)
 		undone := may[next.Not()] & firstLanes(len(moves))
 		for _, move := range moves {
-			may.fix(move.Does, 0)
+			may.Fix(move.Does, 0)
 		}
 		if undone != 0 {
 			return false
@@ -157,40 +158,6 @@ func (a *analysis) persists(may possibilities, gates []int, now, next circuit.Wi
 	return true
 }
 
-// possibilities evaluates a circuit in three-valued logic, for 64 cases at once.
-// It holds, for each wire, the lanes in which the wire may be true.
-type possibilities []uint64
-
 const allLanes = ^uint64(0)
 
 func firstLanes(count int) uint64 { return allLanes >> (64 - count) }
-
-// newPossibilities starts with every fact unknown and no move played.
-func newPossibilities(network *circuit.Network) possibilities {
-	may := possibilities(slices.Repeat([]uint64{allLanes}, 2*len(network.Nodes)))
-	may[circuit.False] = 0
-	for _, move := range network.Roles[0].Moves {
-		may.fix(move.Does, 0)
-	}
-	return may
-}
-
-// fix makes a wire true in some lanes and false in the rest.
-func (may possibilities) fix(wire circuit.Wire, lanes uint64) {
-	may[wire], may[wire.Not()] = lanes, ^lanes
-}
-
-// propagate evaluates gates in order, and counts the wires it read.
-func (may possibilities) propagate(network *circuit.Network, gates []int) (work int) {
-	for _, gate := range gates {
-		mayHold, mayFail := allLanes, uint64(0)
-		for _, input := range network.Nodes[gate] {
-			mayHold &= may[input]
-			mayFail |= may[input.Not()]
-		}
-		wire := circuit.WireOf(gate)
-		may[wire], may[wire.Not()] = mayHold, mayFail
-		work += len(network.Nodes[gate])
-	}
-	return work
-}

@@ -88,6 +88,8 @@ func (b *beam) step() (nodes int, more bool) {
 		nodes = b.play()
 	case b.listed < len(b.frontier):
 		b.list()
+	case len(b.trail)+2 >= b.record.tooLong && len(b.next) > 0:
+		b.next = b.next[:0]
 	case len(b.next) > 0 && len(b.trail) < engine.MaxSteps:
 		b.descend()
 	default:

@@ -7,12 +7,13 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/ternary"
 )
 
 // goalReader reads the goal rules for up to 64 states at once.
 type goalReader struct {
 	*analysis
-	may possibilities
+	may ternary.Possibilities
 	// read lists the goal facts, and lanes holds the states in which each fact is true.
 	read  []int
 	lanes []uint64
@@ -24,7 +25,7 @@ type goalReader struct {
 
 func newGoalReader(a *analysis) *goalReader {
 	return &goalReader{
-		analysis: a, may: newPossibilities(a.network),
+		analysis: a, may: ternary.New(a.network, 0),
 		read: slices.Collect(factsOf(a.goalFacts, a.goalFacts)), lanes: make([]uint64, len(a.network.Facts)),
 		latched: !isEmpty(a.staysTrue) || !isEmpty(a.staysFalse),
 	}
@@ -55,9 +56,9 @@ func (g *goalReader) load(states []engine.State) {
 // now evaluates the goal rules in the loaded states.
 func (g *goalReader) now() {
 	for _, fact := range g.read {
-		g.may.fix(g.network.Facts[fact].Now, g.lanes[fact])
+		g.may.Fix(g.network.Facts[fact].Now, g.lanes[fact])
 	}
-	g.may.propagate(g.network, g.goalGates)
+	g.may.Propagate(g.network, g.goalGates)
 }
 
 // ever finds what may hold in any later state, given the latches that have closed.
@@ -72,7 +73,7 @@ func (g *goalReader) ever() {
 			g.may[wire.Not()] = ^g.lanes[fact]
 		}
 	}
-	g.may.propagate(g.network, g.goalGates)
+	g.may.Propagate(g.network, g.goalGates)
 }
 
 // hopeful returns the loaded states from which more than score is not provably out of reach.

@@ -10,6 +10,7 @@ package puzzle
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -75,12 +76,19 @@ func New(e engine.Engine, root engine.State, options Options) *Search {
 	options.Memory = cmp.Or(options.Memory, host.DefaultMemory())
 	options.Threads = max(options.Threads, 1)
 	s := &Search{engine: e, options: options, batch: e.NewBatch(options.Seed), root: slices.Clone(root)}
+	s.record.tooLong = math.MaxInt
 	s.record.reset()
 	return s
 }
 
 // Best returns the best line ever seen from the current root.
 func (s *Search) Best() Line { return s.record.line() }
+
+// Shorten forgets the best line, and from now on takes only shorter ones. What is then proven holds only for those.
+func (s *Search) Shorten() {
+	s.record.tooLong = len(s.record.moves)
+	s.record.reset()
+}
 
 // Nodes counts the states visited so far.
 func (s *Search) Nodes() int64 { return s.nodes.Load() }

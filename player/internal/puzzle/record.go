@@ -29,6 +29,8 @@ type record struct {
 	mutex  sync.Mutex
 	moves  []engine.Move
 	played int
+	// tooLong is the least length of the lines that do not count.
+	tooLong int
 	// merit orders lines, and is negative while there is none.
 	merit atomic.Int64
 	// ceiling is a score that no line can pass.
@@ -58,7 +60,7 @@ func (r *record) proven() bool { return int64(r.score()) >= r.ceiling.Load() }
 
 // wants reports whether offer would keep such a line.
 func (r *record) wants(score, length int) bool {
-	return r.meritOf(score, length) > r.merit.Load() && !r.proven()
+	return length < r.tooLong && r.meritOf(score, length) > r.merit.Load() && !r.proven()
 }
 
 // offer keeps moves, without copying them, if they beat the best line.

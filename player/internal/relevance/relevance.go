@@ -7,6 +7,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/ternary"
 )
 
 // Up to sampledGames of sampledSteps show whether idle moves run out.
@@ -75,20 +76,7 @@ func standsStill(network *circuit.Network, relevant []bool) bool {
 	for _, fact := range network.Facts {
 		folded[fact.Now.Node()] = fact.Now
 	}
-	for n, inputs := range network.Nodes {
-		if len(inputs) > 0 {
-			folded[n] = circuit.True
-		}
-		for _, input := range inputs {
-			switch w := input.Through(folded); {
-			case w == circuit.True || w == folded[n] || folded[n] == circuit.False:
-			case w == circuit.False || folded[n] == circuit.True:
-				folded[n] = w
-			default:
-				folded[n] = circuit.WireOf(n)
-			}
-		}
-	}
+	ternary.Fold(network, folded)
 	return !slices.ContainsFunc(network.Facts, func(f circuit.Fact) bool { return relevant[f.Now.Node()] && f.Next.Through(folded) != f.Now })
 }
 

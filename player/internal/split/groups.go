@@ -1,93 +1,127 @@
 package split
 
 import (
+	"math/big"
+	"math/bits"
 	"slices"
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
 )
 
-// groups holds disjoint sets of nodes. The clock, such as whose turn it is, is in none.
+const (
+	// triedMoves bounds the work of finding the groups.
+	triedMoves = 50_000
+	// minFacts is the least for a board of several roles. A smaller group is a stray cell.
+	minFacts = 8
+	// patternInputs is the most inputs of a gate that is taken for a pattern on one board, such as a line.
+	patternInputs = 4
+)
+
+// groups holds disjoint sets of facts.
 type groups struct {
-	network *circuit.Network
-	clock   []bool
-	parent  []int
-	// choices marks, by role, one move of each choice that it has had.
-	choices []map[int]bool
+	parent []int
+	// roles has, at the root of a group, a bit for each role whose choice has decided one of its facts.
+	roles []uint64
 }
 
-// newGroups joins each fact with what its next value reads, and each move with what makes it legal.
-// The end and the goals read every board, and so join nothing.
-func newGroups(network *circuit.Network) *groups {
-	g := &groups{network: network, clock: network.Clock(), parent: make([]int, len(network.Nodes))}
-	for node := range g.parent {
-		g.parent[node] = node
-	}
-	read := make([]bool, len(network.Nodes))
-	link := func(node int, input circuit.Wire) {
-		if !g.clock[input.Node()] {
-			read[input.Node()] = true
-			g.join(node, input.Node())
-		}
-	}
-	for _, fact := range network.Facts {
-		link(fact.Now.Node(), fact.Next)
-	}
-	for _, role := range network.Roles {
-		g.choices = append(g.choices, map[int]bool{})
-		for _, move := range role.Moves {
-			link(move.Does.Node(), move.Legal)
-		}
-	}
-	for gate, inputs := range slices.Backward(network.Nodes) {
-		if read[gate] {
-			for _, input := range inputs {
-				link(gate, input)
-			}
-		}
+func newGroups(facts int) *groups {
+	g := &groups{roles: make([]uint64, facts)}
+	for fact := range facts {
+		g.parent = append(g.parent, fact)
 	}
 	return g
 }
 
-func (g *groups) find(node int) int {
-	for g.parent[node] != node {
-		g.parent[node] = g.parent[g.parent[node]]
-		node = g.parent[node]
+func (g *groups) find(fact int) int {
+	for g.parent[fact] != fact {
+		g.parent[fact] = g.parent[g.parent[fact]]
+		fact = g.parent[fact]
 	}
-	return node
+	return fact
 }
 
-func (g *groups) join(a, b int) { g.parent[g.find(a)] = g.find(b) }
-
-// noteChoice joins the moves that a role can choose among, such as those into the columns of one board.
-func (g *groups) noteChoice(role int, legal []engine.Move) {
-	moves := g.network.Roles[role].Moves
-	for i := 1; i < len(legal); i++ {
-		first := moves[legal[0]].Does.Node()
-		g.join(moves[legal[i]].Does.Node(), first)
-		g.choices[role][first] = true
-	}
+func (g *groups) join(a, b int) {
+	a, b = g.find(a), g.find(b)
+	g.parent[a], g.roles[b] = b, g.roles[a]|g.roles[b]
 }
 
-// chosenIn lists in order the groups that hold some choices.
-func (g *groups) chosenIn(choices ...map[int]bool) (found []int) {
-	for _, moves := range choices {
-		for move := range moves {
-			found = append(found, g.find(move))
+// findBoards returns the facts that choices decide on each board, and whether roles pick their board.
+//
+// If the choices on one board never limit those on another, the boards are played at once or one
+// after another. Failing that, a board is what single moves change and what patterns read together.
+func findBoards(e engine.Engine, games [][]step) (boards []factSet, picked bool) {
+	network, batch, moves := e.Network(), e.NewBatch(0), 0
+	dependent, together := newGroups(len(network.Facts)), newGroups(len(network.Facts))
+	c := &choice{changers: make([]big.Int, len(network.Facts))}
+	for _, s := range cover(games, len(network.Facts)) {
+		for role := 0; role < len(network.Roles) && moves < triedMoves; role++ {
+			c.try(batch, s, role)
+			c.joinDependent(dependent)
+			c.joinTogether(together)
+			moves += c.moves
 		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	// Each role's pieces may have come out as a group.
+	dependent.joinPatterns(network, func(a, b uint64) bool { return a&b == 0 })
+	if boards = dependent.boards(e); boards != nil {
+		return boards, false
+	}
+	together.joinPatterns(network, func(a, b uint64) bool { return true })
+	return together.boards(e), true
 }
 
-// boards returns the groups with choices, if every role has had some in each.
-// Otherwise they are the roles' own pieces, which meet in the goals.
-func (g *groups) boards() []int {
-	all := g.chosenIn(g.choices...)
-	for _, own := range g.choices {
-		if len(g.chosenIn(own)) < len(all) {
-			return nil
+// joinPatterns joins the groups that a small gate reads, if it reads one of their facts directly and their roles allow it.
+func (g *groups) joinPatterns(network *circuit.Network, allow func(a, b uint64) bool) {
+	const none, several = -1, -2
+	// reads holds a fact of the one group that a node reads.
+	reads := slices.Repeat([]int{none}, len(network.Nodes))
+	for i, fact := range network.Facts {
+		if g.roles[g.find(i)] != 0 {
+			reads[fact.Now.Node()] = i
 		}
 	}
-	return all
+	// The second round meets gates whose inputs the first has joined.
+	for range 2 {
+		for gate, inputs := range network.Nodes {
+			pattern := len(inputs) <= patternInputs && slices.ContainsFunc(inputs, func(w circuit.Wire) bool {
+				return reads[w.Node()] >= 0 && len(network.Nodes[w.Node()]) == 0
+			})
+			for i, input := range inputs {
+				switch a, b := reads[gate], reads[input.Node()]; {
+				case i == 0 || a == none || b == several:
+					reads[gate] = b
+				case a == several || b == none || g.find(a) == g.find(b):
+				case pattern && allow(g.roles[g.find(a)], g.roles[g.find(b)]):
+					g.join(a, b)
+				default:
+					reads[gate] = several
+				}
+			}
+		}
+	}
+}
+
+// boards returns the groups if they are a few, and every role has had a say in each.
+func (g *groups) boards(e engine.Engine) (boards []factSet) {
+	var roots, sizes []int
+	for fact := range g.parent {
+		root := g.find(fact)
+		if g.roles[root] == 0 {
+			continue
+		}
+		if !slices.Contains(roots, root) {
+			if len(roots) == maxBoards || bits.OnesCount64(g.roles[root]) < len(e.Roles()) {
+				return nil
+			}
+			roots, sizes, boards = append(roots, root), append(sizes, 0), append(boards, make(factSet, len(e.Initial())))
+		}
+		board := slices.Index(roots, root)
+		add(boards[board], fact)
+		sizes[board]++
+	}
+	if len(boards) < 2 || len(e.Roles()) > 1 && slices.Min(sizes) < minFacts {
+		return nil
+	}
+	return boards
 }

@@ -5,86 +5,107 @@ import (
 	"fmt"
 
 	"throng/internal/circuit"
+	"throng/internal/engine"
 	"throng/internal/term"
 )
 
-// common ends a board as a draw if nobody can move on it, since the whole game may wait for all to be full.
+// common ends a board after a round of passes, since the whole game may go on elsewhere.
+// The roles draw on a board on which none has more than its least goal.
 const common = `yes
-(<= (legal ?r ?m) (here ?r ?m))
-(<= (legal ?r ?m) (elsewhere ?r ?m) (not (mobile ?r)))
-(<= (mobile ?r) (here ?r ?m))
-(<= alive (mobile ?r))
-(<= stuck (not alive) (not over))
-(<= terminal over)
-(<= terminal stuck)
-(<= (goal ?r 50) (role ?r) stuck)
+(<= active (does ?r ?m) (not (pass ?r ?m)))
+(<= (next (passed 1)) (not active))
+(<= (next (passed ?n)) (true (passed ?m)) (after ?m ?n) (not active))
+(<= terminal (true (passed ?n)) (round ?n))
+(<= decided (scores ?r ?v) (distinct ?v 0))
+(<= (goal ?r ?v) (scores ?r ?v) decided)
+(<= (goal ?r ?v) (role ?r) (draw ?v) (not decided))
 `
+
+// promptEnd does not wait for those passes, so that a search sees the end as soon as the last move.
+const promptEnd = `(<= alive (legal ?r ?m) (not (pass ?r ?m))) (<= terminal (not alive))`
 
 func factTerm(fact int) term.Term { return term.Term(fmt.Sprintf("f%d", fact)) }
 
-// sheet writes the rules of the game that has only some of a network's facts and moves. The other
-// facts stay as they began, and a role that has none of these moves passes with one of its others.
-func sheet(network *circuit.Network, kept func(node int) bool) []byte {
-	// literals holds the text of each wire.
-	literals := make([]string, 2*len(network.Nodes))
-	name := func(wire circuit.Wire, atom string) { literals[wire], literals[wire.Not()] = atom, "(not "+atom+")" }
-	for node := range network.Nodes {
-		name(circuit.WireOf(node), fmt.Sprintf("g%d", node))
-	}
-	name(circuit.True, "yes")
-	for i, fact := range network.Facts {
-		switch {
-		case kept(fact.Now.Node()):
-			name(fact.Now, fmt.Sprintf("(true %s)", factTerm(i)))
-		case fact.Initial:
-			name(fact.Now, "yes")
-		default:
-			name(fact.Now.Not(), "yes")
-		}
-	}
-	for r, role := range network.Roles {
-		for _, move := range role.Moves {
-			if name(move.Does.Not(), "yes"); kept(move.Does.Node()) {
-				name(move.Does, fmt.Sprintf("(does r%d %s)", r, move.Term))
-			}
-		}
-	}
+// A writer turns wires of a folded circuit into rules.
+type writer struct {
+	*bytes.Buffer
+	network *circuit.Network
+	folded  []circuit.Wire
+	// atoms holds the text of each node that has been written.
+	atoms []string
+}
 
+func (b *part) newWriter(text *bytes.Buffer, held engine.State) *writer {
+	w := &writer{text, b.network, b.fold(held), make([]string, len(b.network.Nodes))}
+	w.atoms[0] = "no"
+	for i, fact := range b.network.Facts {
+		w.atoms[fact.Now.Node()] = fmt.Sprintf("(true %s)", factTerm(i))
+	}
+	for r, role := range b.network.Roles {
+		for _, m := range b.chosen[r] {
+			w.atoms[role.Moves[m].Does.Node()] = fmt.Sprintf("(does r%d %s)", r, role.Moves[m].Term)
+		}
+	}
+	return w
+}
+
+// rule writes a rule after those of its gates, unless it cannot hold.
+func (w *writer) rule(head string, body ...circuit.Wire) {
+	text := []byte("(<= " + head + " yes")
+	for _, wire := range body {
+		wire = wire.Through(w.folded)
+		node := wire.Node()
+		if w.atoms[node] == "" {
+			// The length of the text makes a name that no other writer has.
+			w.atoms[node] = fmt.Sprintf("g%d_%d", node, w.Len())
+			w.rule(w.atoms[node], w.network.Nodes[node]...)
+		}
+		switch {
+		case wire == circuit.False:
+			return
+		case wire == circuit.True:
+		case wire.Inverted():
+			text = fmt.Appendf(text, " (not %s)", w.atoms[node])
+		default:
+			text = fmt.Appendf(text, " %s", w.atoms[node])
+		}
+	}
+	w.Write(append(text, ")\n"...))
+}
+
+// sheet writes the board's rules. Each role's goals are stretched to run from 0 to 100, and stakes holds their range before that.
+func (b *part) sheet(draw int) (sheet []byte, stakes []float64) {
 	text := bytes.NewBufferString(common)
-	rule := func(head string, body ...circuit.Wire) {
-		text.WriteString("(<= " + head)
-		for _, wire := range body {
-			text.WriteString(" " + literals[wire])
-		}
-		text.WriteString(")\n")
-	}
-	rule("over", network.Terminal)
-	for gate, inputs := range network.Nodes {
-		if len(inputs) > 0 {
-			rule(literals[circuit.WireOf(gate)], inputs...)
-		}
-	}
-	for i, fact := range network.Facts {
-		if kept(fact.Now.Node()) {
-			rule(fmt.Sprintf("(next %s)", factTerm(i)), fact.Next)
-			if fact.Initial {
+	play, score := b.newWriter(text, b.held), b.newWriter(text, b.scoring)
+	fmt.Fprintf(text, "(draw %d) (round %d)\n", draw, len(b.network.Roles))
+	play.rule("terminal", b.network.Terminal)
+	for i, fact := range b.network.Facts {
+		if has(b.kept, i) {
+			if play.rule(fmt.Sprintf("(next %s)", factTerm(i)), fact.Next); has(b.start, i) {
 				fmt.Fprintf(text, "(init %s)\n", factTerm(i))
 			}
 		}
 	}
-	for r, role := range network.Roles {
-		var elsewhere term.Term
-		for _, move := range role.Moves {
-			if kept(move.Does.Node()) {
-				rule(fmt.Sprintf("(here r%d %s)", r, move.Term), move.Legal)
-			} else {
-				elsewhere = move.Term
+	for r, role := range b.network.Roles {
+		fmt.Fprintf(text, "(role r%d) (after %d %d)\n", r, r, r+1)
+		for m, move := range role.Moves {
+			if chosen, known := b.chosen[r][b.effects[r][m]]; known {
+				if play.rule(fmt.Sprintf("(legal r%d %s)", r, role.Moves[chosen].Term), move.Legal); m == chosen && b.isPass(r, engine.Move(m)) {
+					fmt.Fprintf(text, "(pass r%d %s)\n", r, move.Term)
+				}
 			}
 		}
-		fmt.Fprintf(text, "(role r%d) (elsewhere r%d %s)\n", r, r, elsewhere)
+		least, most := 100, 0
 		for _, goal := range role.Goals {
-			fmt.Fprintf(text, "(<= (goal r%d %d) %s (not stuck))\n", r, goal.Value, literals[goal.Holds])
+			if goal.Holds.Through(score.folded) != circuit.False {
+				least, most = min(least, goal.Value), max(most, goal.Value)
+			}
 		}
+		stake := max(most-least, 1)
+		for _, goal := range role.Goals {
+			score.rule(fmt.Sprintf("(scores r%d %d)", r, (100*(goal.Value-least)+stake/2)/stake), goal.Holds)
+		}
+		stakes = append(stakes, float64(stake))
 	}
-	return text.Bytes()
+	return text.Bytes(), stakes
 }

@@ -1,9 +1,9 @@
-// Package split finds the boards of a game that is played on several at once, and makes a game of each.
+// Package split finds the boards of a compound game, and makes a game of each.
 //
-// The circuit shows which facts and moves never touch each other (groups.go). A board's
-// game has the same gates, with the other boards held as they began (sheet.go). The split
-// is kept if random games end when and as one of their boards does. That is no proof, and
-// a board knows nothing of the race with the others, so its values are only estimates.
+// Trying moves in random games shows which facts go together (groups.go). A board's game has the
+// whole game's gates, with the other boards held still (part.go, sheet.go) and one move for all that
+// do the same on it (moves.go). It is kept if it follows the random games and explains their goals.
+// That is no proof, and a board knows nothing of the others, so its values are only estimates.
 package split
 
 import (
@@ -15,115 +15,116 @@ import (
 	"throng/reasoner"
 )
 
-const (
-	// maxBoards and maxNodes bound the compiling.
-	maxBoards, maxNodes = 8, 200_000
-	// One sampled game in this many may end otherwise than its boards, as when two end at once.
-	gamesPerException = 4
-)
+// These bound the compiling.
+const maxBoards, maxRoles, maxNodes = 8, 8, 400_000
 
-// A Board is one part of a game. Its moves have the terms of the whole game's. A role
-// that has its turn on another board has one move, which does nothing.
+// A Plan says how a game seems to split.
+type Plan struct {
+	engine engine.Engine
+	games  [][]step
+	boards []factSet
+	// picked says that a role picks its board, and so passes on the others.
+	picked bool
+}
+
+// Find returns nil if a game does not seem to split. It costs about as much as 50,000 leaves of a search.
+func Find(e engine.Engine) *Plan {
+	if network := e.Network(); network == nil || len(network.Nodes) > maxNodes || len(e.Roles()) > maxRoles || e.Chance() >= 0 || e.Hidden() {
+		return nil
+	}
+	p := &Plan{engine: e, games: sample(e)}
+	if p.boards, p.picked = findBoards(e, p.games); p.boards == nil {
+		return nil
+	}
+	return p
+}
+
+// A Board is one part of a game. Its moves have the terms of some of the whole game's.
 type Board struct {
 	// Engine is freed by the garbage collector.
 	Engine engine.Engine
-	// sources holds the whole game's number for each fact.
+	// Stakes holds, by role, how many points of the whole game the board's 100 are worth.
+	Stakes []float64
+	*part
+	// sources holds the whole game's number for each fact, or -1.
 	sources []int
 }
 
-// Likely is a quick test that a game may split: at its start two roles choose among moves that do not touch each other.
-func Likely(e engine.Engine) bool {
-	network := e.Network()
-	if network == nil || len(network.Nodes) > maxNodes || e.Chance() >= 0 || e.Hidden() {
-		return false
+// Boards returns those that bear on the goals. It returns nil if the game does not split
+// after all, or the context ends first. Compiling a board takes at most memory bytes.
+func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
+	var ends []engine.State
+	for _, game := range p.games {
+		ends = append(ends, game[len(game)-1].to)
 	}
-	g, batch := newGroups(network), e.NewBatch(0)
-	batch.Load([]engine.State{e.Initial()})
-	for role := range e.Roles() {
-		g.noteChoice(role, batch.Legal(0, role, nil))
+	goals, draw := goalsAt(p.engine, p.engine.NewBatch(0), ends), 0
+	if !slices.Equal(goals[0], goals[len(goals)-1]) {
+		draw = 50 // where goals are shared, the least is no better than it seems
 	}
-	return len(g.chosenIn(g.choices...)) > 1
-}
-
-// Boards returns the boards of a game that is Likely to split. It returns nil if the game
-// does not, or the context ends first. Compiling a board takes at most memory bytes.
-func Boards(ctx context.Context, e engine.Engine, memory int64) (boards []*Board) {
-	network := e.Network()
-	g := newGroups(network)
-	games := sample(ctx, e, g.noteChoice)
-	groups := g.boards()
-	if len(groups) < 2 || len(groups) > maxBoards {
-		return nil
-	}
-	for _, group := range groups {
-		text := sheet(network, func(node int) bool { return g.clock[node] || g.find(node) == group })
-		board, err := compile(ctx, text, len(network.Facts), reasoner.Options{Backend: e.Backend(), Memory: memory})
-		if err != nil {
+	solved := solvedState(p.engine)
+	for _, own := range p.boards {
+		part := newPart(ctx, p, own)
+		if part == nil || ctx.Err() != nil {
+			return nil
+		}
+		if !part.findScoring(p.engine, ends, solved) {
+			continue
+		}
+		sheet, stakes := part.sheet(draw)
+		b := &Board{Stakes: stakes, part: part}
+		works := func(end string) bool {
+			return b.compile(ctx, append(sheet, end...), reasoner.Options{Backend: p.engine.Backend(), Memory: memory}) == nil && b.follows(ctx, p)
+		}
+		if !works(promptEnd) && !works("") {
 			return nil // the whole game can still be searched
 		}
-		boards = append(boards, board)
+		boards = append(boards, b)
 	}
-	if !endAlike(e, boards, games) {
+	// A wrong line for a puzzle costs nothing, since the whole puzzle judges it.
+	if p.picked && len(boards) < 2 || len(goals) > 1 && !p.explain(boards, goals) {
 		return nil
 	}
 	return boards
 }
 
-func compile(ctx context.Context, text []byte, facts int, o reasoner.Options) (*Board, error) {
-	rules, err := reasoner.Parse("board", text)
+func (b *Board) compile(ctx context.Context, sheet []byte, o reasoner.Options) error {
+	rules, err := reasoner.Parse("board", sheet)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	game, err := reasoner.Compile(ctx, rules, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	numbers := map[term.Term]int{}
-	for fact := range facts {
-		numbers[factTerm(fact)] = fact
+	b.Engine = engine.Of(game)
+	b.sources = slices.Repeat([]int{-1}, b.Engine.FactCount())
+	for source := range b.network.Facts {
+		if fact, known := b.Engine.Fact(factTerm(source)); known && int(fact) < len(b.Engine.Network().Facts) {
+			b.sources[fact] = source
+		}
 	}
-	b := &Board{Engine: engine.Of(game)}
-	for _, fact := range b.Engine.Network().Facts {
-		b.sources = append(b.sources, numbers[fact.Term])
-	}
-	return b, nil
+	return nil
 }
 
 // State returns the board's part of a state of the whole game.
 func (b *Board) State(whole engine.State) engine.State {
 	state := make(engine.State, len(b.Engine.Initial()))
 	for fact, source := range b.sources {
-		state[fact/64] |= whole[source/64] >> (source % 64) & 1 << (fact % 64)
+		if source >= 0 && has(whole, source) {
+			add(state, fact)
+		}
 	}
 	return state
 }
 
-// endAlike reports whether no board ends before its game does, and nearly every game has the goals of a board that ends with it.
-func endAlike(e engine.Engine, boards []*Board, games [][]engine.State) bool {
-	whole, explained := e.NewBatch(0), make([]bool, len(games))
-	for _, board := range boards {
-		part := board.Engine.NewBatch(0)
-		for i, game := range games {
-			for states := range slices.Chunk(game, whole.Lanes()) {
-				var parts []engine.State
-				for _, state := range states {
-					parts = append(parts, board.State(state))
-				}
-				whole.Load(states)
-				part.Load(parts)
-				for _, lane := range part.Ended(nil) {
-					if !whole.Terminal(lane) {
-						return false
-					}
-					same := true
-					for role := range e.Roles() {
-						same = same && part.Goal(lane, role) == whole.Goal(lane, role)
-					}
-					explained[i] = explained[i] || same
-				}
-			}
-		}
+// Pass is what Move returns for any move that leaves the board alone.
+const Pass term.Term = ""
+
+// Move returns the board's move that does the same there as a move of the whole game.
+func (b *Board) Move(role int, whole engine.Move) term.Term {
+	chosen, known := b.chosen[role][b.effects[role][whole]]
+	if !known || b.isPass(role, whole) {
+		return Pass
 	}
-	exceptions := len(slices.DeleteFunc(explained, func(is bool) bool { return is }))
-	return exceptions*gamesPerException <= len(games)
+	return b.network.Roles[role].Moves[chosen].Term
 }

@@ -1,69 +1,108 @@
 package strategy
 
 import (
+	"cmp"
 	"slices"
 
 	"throng/internal/term"
 	"throng/player/internal/insight"
 )
 
-// Snapshot takes a role's moves from its board. Its values are the mean over the boards that have been searched.
+// Snapshot values a move by the mean over the boards that have been searched, each weighed by its
+// stake. Its probability is the product of theirs.
 func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 	v := t.view.Load()
 	s := v.whole.Snapshot(role, line)
-	if s.Proven || v.whole.solved.Load() != nil {
+	if s.Proven || v.whole.solved.Load() != nil || v.boards == nil {
 		return s
 	}
-	var searched []insight.Snapshot
-	var own insight.Snapshot
+	values, stakes := make([]float64, len(v.legal)), make([]float64, len(v.legal))
+	var moves []insight.Candidate
+	for _, move := range v.legal[role] {
+		moves = append(moves, insight.Candidate{Move: t.engine.Term(role, move), Probability: 1})
+	}
+	chosen, mixed := false, false
 	for _, b := range v.boards {
-		if part := b.Snapshot(role, false); part.Values != nil {
-			if searched = append(searched, part); b == v.byRole[role] {
-				own = part
+		part := b.Snapshot(role, false)
+		if part.Values == nil {
+			continue
+		}
+		s.Leaves, s.Playouts, s.Seconds = s.Leaves+part.Leaves, s.Playouts+part.Playouts, s.Seconds+part.Seconds
+		for r, stake := range b.board.Stakes {
+			values[r], stakes[r] = values[r]+stake*part.Values[r], stakes[r]+stake
+		}
+		if !v.chooses(role, b) || len(part.Moves) == 0 {
+			for i := range moves {
+				moves[i].Value += b.board.Stakes[role] * part.Values[role]
 			}
+			continue
+		}
+		chosen, mixed = true, mixed || part.Mixed
+		opinions := map[term.Term]insight.Candidate{}
+		for _, c := range slices.Backward(part.Moves) {
+			move, _ := t.engine.Move(role, c.Move)
+			// A move that the board ranks lower owes a higher value to too few visits.
+			c.Value = min(c.Value, part.Moves[0].Value)
+			opinions[b.board.Move(role, move)] = c
+		}
+		for i, move := range v.legal[role] {
+			c, sum := opinions[b.board.Move(role, move)], &moves[i]
+			sum.Searched, sum.Visits = sum.Searched || c.Searched, sum.Visits+c.Visits
+			sum.Value, sum.Probability = sum.Value+b.board.Stakes[role]*c.Value, sum.Probability*c.Probability
 		}
 	}
-	if searched == nil {
+	if stakes[role] == 0 {
 		return s
 	}
-	s.Method, s.Line, s.Values = "split", nil, make([]float64, len(v.byRole))
-	for _, part := range searched {
-		s.Leaves, s.Playouts, s.Seconds = s.Leaves+part.Leaves, s.Playouts+part.Playouts, s.Seconds+part.Seconds
-		for r, value := range part.Values {
-			s.Values[r] += value / float64(len(searched))
-		}
+	s.Method, s.Line, s.Values = "split", nil, values
+	for r := range values {
+		values[r] /= stakes[r]
 	}
-	own.Moves = slices.Clone(own.Moves)
-	for i := range own.Moves {
-		own.Moves[i].Value = s.Values[role] + (own.Moves[i].Value-own.Values[role])/float64(len(searched))
+	for i := range moves {
+		moves[i].Value /= stakes[role]
 	}
-	s.Moves = combine(s.Moves, own.Moves)
+	if chosen {
+		s.Moves, s.Mixed = combine(s.Moves, moves), mixed
+	}
 	return s
 }
 
-// combine returns a board's moves with the bounds that hold in the whole game, or the
-// whole game's moves if one of them is proven better than one that the board would play.
-func combine(whole, board []insight.Candidate) []insight.Candidate {
-	if len(board) == 0 {
-		return whole
-	}
-	proofs := map[term.Term]insight.Candidate{}
+// combine ranks the boards' moves, with the bounds that hold in the whole game. A move is
+// not played if another is proven better. If none is left that every board would play, the best by value is.
+func combine(whole, moves []insight.Candidate) []insight.Candidate {
+	proofs, surest := map[term.Term]insight.Candidate{}, insight.Candidate{}
 	for _, c := range whole {
-		proofs[c.Move] = c
+		if proofs[c.Move] = c; cmp.Or(c.Floor-surest.Floor, c.Ceiling-surest.Ceiling) > 0 {
+			surest = c
+		}
 	}
-	for i := range board {
-		c := &board[i]
+	// A move that is sure of all that another may give is better, unless that is just what both give.
+	beaten := func(c insight.Candidate) int {
+		if surest.Floor >= c.Ceiling && surest.Ceiling > c.Floor {
+			return 1
+		}
+		return 0
+	}
+	total := 0.0
+	for i := range moves {
+		c := &moves[i]
 		proof, known := proofs[c.Move]
 		if !known {
 			proof.Ceiling = 100
 		}
-		// A move that is sure of all that this one may give is better, unless that is just what both give.
-		better := func(other insight.Candidate) bool { return other.Floor >= proof.Ceiling && other.Ceiling > proof.Floor }
-		if c.Probability > 0 && slices.ContainsFunc(whole, better) {
-			return whole
-		}
 		c.Floor, c.Ceiling, c.Proven, c.Distance = proof.Floor, proof.Ceiling, proof.Proven, proof.Distance
 		c.Value = min(max(c.Value, float64(c.Floor)), float64(c.Ceiling))
+		c.Probability *= float64(1 - beaten(*c))
+		total += c.Probability
 	}
-	return board
+	slices.SortStableFunc(moves, func(a, b insight.Candidate) int {
+		return cmp.Or(beaten(a)-beaten(b), cmp.Compare(b.Probability, a.Probability), cmp.Compare(b.Value, a.Value), cmp.Compare(b.Visits, a.Visits))
+	})
+	if total == 0 {
+		moves[0].Probability, total = 1, 1
+	}
+	for i := range moves {
+		moves[i].Probability /= total
+	}
+	return moves
 }

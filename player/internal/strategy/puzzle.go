@@ -18,6 +18,7 @@ type puzzleThinker struct {
 	batch    engine.Batch
 	search   *puzzle.Search
 	surveyed bool
+	splitter
 	// legal lists the moves at this state, once Think has asked.
 	legal atomic.Pointer[[]engine.Move]
 }
@@ -64,6 +65,11 @@ func (t *puzzleThinker) Think(ctx context.Context, _ bool) (faults engine.Fault,
 		t.surveyed = true
 		if tally := t.batch.Playout(engine.Run{Repeat: 8}); t.batch.Err() == nil {
 			faults = tally.Faults
+		}
+	}
+	if t.attempts == 0 || t.plan != nil {
+		if err := t.solveBoards(ctx); err != nil {
+			return faults, err
 		}
 	}
 	return faults, t.search.Run(ctx, t.options.Nodes)

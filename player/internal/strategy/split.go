@@ -20,37 +20,55 @@ const (
 	untimedRound = 10 * time.Second
 )
 
-// splitThinker plays a game of several boards at once. Each board has a thinker of its
-// own, which picks the moves there. Only what a search of the whole game proves counts
-// as proven, and that overrules a board. Until the game is split, the whole has all the time.
+// splitThinker plays a game of several boards. Each board has a thinker of its own,
+// which picks the moves there. Only what a search of the whole game proves counts as
+// proven, and that overrules a board. Until the game is split, the whole has all the time.
 type splitThinker struct {
 	Options
+	splitter
 	engine engine.Engine
 	batch  engine.Batch
 	state  engine.State
-	// attempts at splitting counts down.
-	attempts int
-	view     atomic.Pointer[splitView]
+	view   atomic.Pointer[splitView]
 }
 
 // splitView is replaced and never changed, so that Snapshot can read it during Think.
 type splitView struct {
 	whole  *gameThinker
 	boards []*boardThinker
-	// byRole holds the board on which each role now has its choice, or nil.
-	byRole []*boardThinker
+	// legal holds each role's moves in the whole game.
+	legal [][]engine.Move
 }
 
 type boardThinker struct {
 	*gameThinker
 	board *split.Board
-	batch engine.Batch
 	// prepared says that it has had its time for a first training.
 	prepared bool
 }
 
-func newSplitThinker(e engine.Engine, state engine.State, o Options) *splitThinker {
-	t := &splitThinker{Options: o, engine: e, batch: e.NewBatch(o.Seed), state: state, attempts: maxAttempts}
+// splitter compiles a game's boards, in up to maxAttempts turns.
+type splitter struct {
+	plan     *split.Plan
+	attempts int
+}
+
+// compile returns nil if the game does not split, or not yet. The plan is nil once there is no more to try.
+func (s *splitter) compile(ctx context.Context, o Options) []*split.Board {
+	ctx, cancel := Share(ctx, splittingShare)
+	defer cancel()
+	boards := s.plan.Boards(ctx, o.Memory/2)
+	if s.attempts++; boards != nil || ctx.Err() == nil || s.attempts == maxAttempts {
+		s.plan = nil
+	}
+	if boards != nil {
+		o.Log.WithField("boards", len(boards)).Debug("split the game")
+	}
+	return boards
+}
+
+func newSplitThinker(e engine.Engine, state engine.State, o Options, plan *split.Plan) *splitThinker {
+	t := &splitThinker{Options: o, splitter: splitter{plan: plan}, engine: e, batch: e.NewBatch(o.Seed), state: state}
 	t.view.Store(&splitView{whole: newGameThinker(e, state, o)})
 	return t
 }
@@ -65,34 +83,27 @@ func (t *splitThinker) Advance(state engine.State, _ []engine.Move) {
 
 // moveTo brings some thinkers to the present state, and shows them.
 func (t *splitThinker) moveTo(whole *gameThinker, boards []*boardThinker) {
-	v := &splitView{whole, boards, make([]*boardThinker, len(t.engine.Roles()))}
+	v := &splitView{whole, boards, make([][]engine.Move, len(t.engine.Roles()))}
 	whole.Advance(t.state, nil)
-	t.batch.Load([]engine.State{t.state})
 	for _, b := range boards {
 		b.Advance(b.board.State(t.state), nil)
-		b.batch.Load([]engine.State{b.state})
-		for role := range v.byRole {
-			if legal := choice(t.engine, t.batch, role); len(legal) > 1 && slices.Equal(legal, choice(b.engine, b.batch, role)) {
-				v.byRole[role] = b
-			}
+	}
+	if t.batch.Load([]engine.State{t.state}); !t.batch.Terminal(0) {
+		for role := range v.legal {
+			v.legal[role] = t.batch.Legal(0, role, nil)
 		}
 	}
 	t.view.Store(v)
 }
 
-// choice lists in order a role's moves in a batch's first lane, and none if that game is over.
-func choice(e engine.Engine, batch engine.Batch, role int) (moves []term.Term) {
-	if !batch.Terminal(0) {
-		for _, move := range batch.Legal(0, role, nil) {
-			moves = append(moves, e.Term(role, move))
-		}
-	}
-	slices.Sort(moves)
-	return moves
+// chooses reports whether a role's moves differ on a board.
+func (v *splitView) chooses(role int, b *boardThinker) bool {
+	legal := v.legal[role]
+	return slices.ContainsFunc(legal, func(move engine.Move) bool { return b.board.Move(role, move) != b.board.Move(role, legal[0]) })
 }
 
 func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine.Fault, err error) {
-	if t.attempts > 0 && !pondering {
+	if t.plan != nil && !pondering {
 		if err := t.split(ctx); err != nil {
 			return 0, err
 		}
@@ -114,31 +125,30 @@ func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine
 	return faults, err
 }
 
-// split leaves a game whole if a net is stored for it, since that would be wasted.
+// split leaves a game whole if it can be solved, or if a net is stored for it, since that would be wasted.
 func (t *splitThinker) split(ctx context.Context) error {
 	whole := t.view.Load().whole
-	if whole.recall(); Recognised(whole) {
-		t.attempts = 0
-		return nil
-	}
-	ctx, cancel := Share(ctx, splittingShare)
+	brief, cancel := Share(ctx, firstLookShare)
 	defer cancel()
-	if err := whole.tree.Search(ctx, firstLookLeaves); err != nil {
+	if err := whole.tree.Search(brief, firstLookLeaves); err != nil {
 		return err
 	}
-	found := split.Boards(ctx, t.engine, t.Memory/2)
-	if t.attempts--; found != nil || ctx.Err() == nil {
-		t.attempts = 0
+	if err := whole.solve(ctx); err != nil {
+		return err
 	}
+	if whole.recall(); Recognised(whole) || whole.proven() {
+		t.plan = nil
+		return nil
+	}
+	found := t.compile(ctx, t.Options)
 	if found == nil {
 		return nil
 	}
-	t.Log.WithField("boards", len(found)).Debug("split the game")
 	o := t.Options
 	o.Memory, o.Knowledge = o.Memory/int64(len(found)+1), nil
 	var boards []*boardThinker
 	for _, b := range found {
-		boards = append(boards, &boardThinker{gameThinker: newGameThinker(b.Engine, b.State(t.state), o), board: b, batch: b.Engine.NewBatch(0)})
+		boards = append(boards, &boardThinker{gameThinker: newGameThinker(b.Engine, b.State(t.state), o), board: b})
 	}
 	if o.NoLearning = true; o.Nodes > 0 {
 		o.Nodes = max(int(wholeShare*float64(o.Nodes)), 1)
@@ -147,14 +157,17 @@ func (t *splitThinker) split(ctx context.Context) error {
 	return nil
 }
 
-// wanted returns the boards to think about: in a turn those on which a wanted role
-// moves, and between turns the others, where it will move next.
+// wanted returns the boards to think about: in a turn those on which a wanted role moves, and
+// between turns the others, where it will move later. If there are none, all that are open will do.
 func (t *splitThinker) wanted(v *splitView, pondering bool) (boards []*boardThinker) {
 	for _, b := range v.boards {
-		moves := slices.ContainsFunc(t.Roles, func(role int) bool { return v.byRole[role] == b })
-		if moves != pondering || !b.prepared && !pondering {
+		moves := slices.ContainsFunc(t.Roles, func(role int) bool { return v.chooses(role, b) })
+		if pondering && !moves && !b.proven() || !pondering && (moves || !b.prepared) {
 			boards = append(boards, b)
 		}
+	}
+	if boards == nil {
+		return slices.DeleteFunc(slices.Clone(v.boards), (*boardThinker).proven)
 	}
 	return boards
 }

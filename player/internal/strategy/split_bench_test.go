@@ -8,17 +8,20 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/sirupsen/logrus"
 
 	"throng/internal/engine"
+	"throng/internal/testkit/compound"
 	"throng/internal/testkit/enginetest"
 	"throng/internal/testkit/testenv"
 )
 
 var (
+	splitGames = flag.String("split.games", "chinook,connect-tuple-sum", "public games, or names that package compound takes")
 	startClock = flag.Duration("split.start", 4*time.Second, "each player's time before the first move")
 	playClock  = flag.Duration("split.play", 100*time.Millisecond, "each player's time for a move")
 )
@@ -26,12 +29,18 @@ var (
 // BenchmarkSplitAgainstWhole plays a match for each iteration, in each seat in turn. The
 // players think one after the other on one thread. A higher goal scores 1, and an equal one a half.
 func BenchmarkSplitAgainstWhole(b *testing.B) {
-	for _, game := range []string{"connectFourSimultaneous", "chinook"} {
+	for game := range strings.SplitSeq(*splitGames, ",") {
 		b.Run(game, func(b *testing.B) {
-			e := enginetest.Load(b, filepath.Join(testenv.Shared(b, "corpus/ggp"), game+".kif"), "")
+			var e engine.Engine
+			if strings.Contains(game, "-") {
+				e = enginetest.Compile(b, compound.Sheet(b, game), "")
+			} else {
+				e = enginetest.Load(b, filepath.Join(testenv.Shared(b, "corpus/ggp"), game+".kif"), "")
+			}
 			var matches, points float64
 			for seat := 0; b.Loop(); seat = 1 - seat {
 				goals := playSplitMatch(b, e, seat)
+				b.Log(goals[seat], " to ", goals[1-seat])
 				matches, points = matches+1, points+float64(cmp.Compare(goals[seat], goals[1-seat])+1)/2
 			}
 			// Wilson's 95% interval.
@@ -52,22 +61,25 @@ func playSplitMatch(b *testing.B, e engine.Engine, seat int) (goals [2]int) {
 			thinkers[role] = New(e, e.Initial(), o)
 		}
 	}
-	think := func(clock time.Duration) {
-		for _, thinker := range thinkers {
-			ctx, cancel := context.WithTimeout(b.Context(), clock)
-			if _, err := thinker.Think(ctx, false); err != nil {
-				b.Error(err)
-			}
-			cancel()
+	think := func(thinker Thinker, clock time.Duration) {
+		ctx, cancel := context.WithTimeout(b.Context(), clock)
+		defer cancel()
+		if _, err := thinker.Think(ctx, false); err != nil {
+			b.Error(err)
 		}
 	}
-	think(*startClock)
+	for _, thinker := range thinkers {
+		think(thinker, *startClock)
+	}
 	batch := e.NewBatch(0)
 	for batch.Load([]engine.State{e.Initial()}); !batch.Terminal(0); {
-		think(*playClock)
 		var joint []engine.Move
 		for role, thinker := range thinkers {
-			move := batch.Legal(0, role, nil)[0]
+			legal := batch.Legal(0, role, nil)
+			move := legal[rand.N(len(legal))]
+			if len(legal) > 1 {
+				think(thinker, *playClock)
+			}
 			if s := thinker.Snapshot(role, false); len(s.Moves) > 0 {
 				move, _ = e.Move(role, s.Draw(rand.Float64()).Move)
 			}

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sirupsen/logrus/hooks/test"
 
 	"throng/internal/engine"
 	"throng/internal/term"
+	"throng/internal/testkit/compound"
 	"throng/internal/testkit/enginetest"
 	"throng/player/internal/insight"
 )
@@ -42,7 +44,10 @@ func TestBoardsPickTheMovesButProveNothing(t *testing.T) {
 		}
 		var joint []engine.Move
 		for role := range e.Roles() {
-			s, legal := thinker.Snapshot(role, true), choice(e, batch, role)
+			s, legal := thinker.Snapshot(role, true), []term.Term{}
+			for _, move := range batch.Legal(0, role, nil) {
+				legal = append(legal, e.Term(role, move))
+			}
 			methods[s.Method]++
 			for _, c := range s.Moves {
 				if !slices.Contains(legal, c.Move) {
@@ -83,9 +88,38 @@ func TestAProofInTheWholeGameOverrulesABoard(t *testing.T) {
 			{Move: "other", Floor: c.other[0], Ceiling: c.other[1], Probability: 1},
 			{Move: "liked", Floor: c.liked[0], Ceiling: c.liked[1]},
 		}
-		board := []insight.Candidate{{Move: "liked", Value: 100, Floor: 100, Ceiling: 100, Proven: true, Probability: 1}, {Move: "other"}}
-		if got := combine(whole, board)[0]; got.Move != c.want || got.Proven || got.Move == "liked" && got.Floor != c.liked[0] {
+		board := []insight.Candidate{{Move: "liked", Value: 100, Probability: 1}, {Move: "other"}}
+		if got := combine(whole, board)[0]; got.Move != c.want || got.Probability != 1 || got.Move == "liked" && got.Floor != c.liked[0] {
 			t.Errorf("with bounds %v and %v got %+v, want %s", c.liked, c.other, got, c.want)
 		}
+	}
+}
+
+func TestOneMoveTakesTheBestOnBothBoards(t *testing.T) {
+	// White must block the left board's first column and the right board's last.
+	sheet := compound.Sheet(t, "connect-tuple-sum") + `(<= (init (disc left 1 ?y black)) (low ?y))
+	(<= (init (disc right 7 ?y black)) (low ?y)) (low 1) (low 2) (low 3)`
+	e := enginetest.Compile(t, sheet, "")
+	log, _ := test.NewNullLogger()
+	thinker := New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 500, NoLearning: true, Seed: 1, Log: log})
+	if _, err := thinker.Think(t.Context(), false); err != nil {
+		t.Fatal(err)
+	}
+	s := thinker.Snapshot(0, false)
+	if c := s.Draw(0.999); s.Method != "split" || len(s.Moves) != 49 || c.Move != "(both (drop 1) (drop 7))" || c.Proven {
+		t.Errorf("%s picks %+v of %d", s.Method, c, len(s.Moves))
+	}
+}
+
+func TestAPuzzleIsSolvedBoardByBoard(t *testing.T) {
+	sheet := strings.Replace(compound.Sheet(t, "tiles-picked-both"), "terminal (true (eights 9))", "terminal (true (eights 9)) (true (units 5))", 1)
+	e := enginetest.Compile(t, sheet, "")
+	log, _ := test.NewNullLogger()
+	thinker := New(e, e.Initial(), Options{Threads: 1, Memory: 64 << 20, Nodes: 400_000, Seed: 1, Log: log})
+	if _, err := thinker.Think(t.Context(), false); err != nil {
+		t.Fatal(err)
+	}
+	if s := thinker.Snapshot(0, true); !s.Proven || s.Values[0] != 100 {
+		t.Errorf("scores %v in %d moves", s.Values, len(s.Line))
 	}
 }

@@ -68,8 +68,10 @@ func New(e engine.Engine, state engine.State, o Options) Thinker {
 	case o.Evaluator != "":
 	case len(e.Roles()) == 1:
 		return newPuzzleThinker(e, state, o)
-	case split.Likely(e):
-		return newSplitThinker(e, state, o)
+	default:
+		if plan := split.Find(e); plan != nil {
+			return newSplitThinker(e, state, o, plan)
+		}
 	}
 	return newGameThinker(e, state, o)
 }
