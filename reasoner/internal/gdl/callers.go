@@ -51,7 +51,7 @@ func (b *builder) bindByCallers() {
 	if s.findOpen(); len(s.open) == 0 {
 		return
 	}
-	b.sheet.rewritten, s.stratumOf = true, b.findStrata()
+	b.sheet.rewritten, s.stratumOf = true, b.FindStrata()
 	for r := range Relation(len(b.Relations)) {
 		if s.open[r] {
 			continue
@@ -65,7 +65,7 @@ func (b *builder) bindByCallers() {
 	}
 }
 
-func (s *specialiser) callsOpen(l Literal) bool { return l.isAtom() && s.open[l.Relation] }
+func (s *specialiser) callsOpen(l Literal) bool { return l.IsAtom() && s.open[l.Relation] }
 
 // findOpen starts from the unsafe heads that play needs, and spreads to the
 // relations that hand a variable of their own head on to one.
@@ -98,10 +98,10 @@ func (s *specialiser) reliesOnCaller(rule *Rule) (relies bool) {
 	bound := make([]bool, len(rule.Vars))
 	for _, literal := range rule.Body {
 		if literal.Test == Holds && !s.open[literal.Relation] {
-			eachVar(literal.Args, func(v int) { bound[v] = true })
+			EachVar(literal.Args, func(v int) { bound[v] = true })
 		}
 	}
-	eachVar(rule.Head.Args, func(v int) { relies = relies || !bound[v] })
+	EachVar(rule.Head.Args, func(v int) { relies = relies || !bound[v] })
 	return relies
 }
 
@@ -113,7 +113,7 @@ func (s *specialiser) redirect(rule Rule, of Relation) Rule {
 	}
 	body, uses := slices.Clone(rule.Body), make([]int, len(rule.Vars))
 	for _, literal := range append(body, rule.Head) {
-		eachVar(literal.Args, func(v int) { uses[v]++ })
+		EachVar(literal.Args, func(v int) { uses[v]++ })
 	}
 	// A demand that rests on the rule's own recursion could tie a negation into
 	// a cycle, so such conditions are the last resort.
@@ -135,22 +135,22 @@ func (s *specialiser) redirect(rule Rule, of Relation) Rule {
 			binders, bound := bindersOf(call, plain, lastResort)
 			shape := shapeOf(call.Args, bound, uses)
 			target := s.specialise(call.Relation, shape, call.Pos)
-			s.addRule(newRule(Literal{Relation: target.demand, Args: rule.inputs(call.Args, shape), Pos: call.Pos}, binders, rule.Vars))
+			s.addRule(NewRule(Literal{Relation: target.demand, Args: rule.inputs(call.Args, shape), Pos: call.Pos}, binders, rule.Vars))
 			if body[i].Relation, body[i].Args = target.copy, dropIgnored(call.Args, shape); test == Holds {
 				lastResort = append(lastResort, body[i])
 			}
 		}
 	}
-	return newRule(rule.Head, body, rule.Vars)
+	return NewRule(rule.Head, body, rule.Vars)
 }
 
 // bindersOf picks the conditions that give values to a call's variables.
 func bindersOf(call Literal, plain, lastResort []Literal) (binders []Literal, bound map[int]bool) {
 	passed, bound := map[int]bool{}, map[int]bool{}
-	eachVar(call.Args, func(v int) { passed[v] = true })
+	EachVar(call.Args, func(v int) { passed[v] = true })
 	for i, literal := range slices.Concat(plain, lastResort) {
 		binds := map[int]bool{}
-		eachVar(literal.Args, func(v int) {
+		EachVar(literal.Args, func(v int) {
 			if passed[v] && (i < len(plain) || !bound[v]) {
 				binds[v] = true
 			}
@@ -163,7 +163,7 @@ func bindersOf(call Literal, plain, lastResort []Literal) (binders []Literal, bo
 }
 
 func shapeOf(args []Expr, bound map[int]bool, uses []int) []Expr {
-	shape := substitute(args, func(v int) Expr {
+	shape := Substitute(args, func(v int) Expr {
 		if bound[v] {
 			return Expr{Var: given}
 		}
@@ -199,7 +199,7 @@ func (s *specialiser) specialise(r Relation, shape []Expr, pos Pos) specialised 
 		if s.reliesOnCaller(&rule) {
 			rule.Body = append([]Literal{demand}, rule.Body...)
 		}
-		s.addRule(s.redirect(newRule(rule.Head, rule.Body, rule.Vars), r))
+		s.addRule(s.redirect(NewRule(rule.Head, rule.Body, rule.Vars), r))
 	}
 	return target
 }
@@ -209,7 +209,7 @@ func (r *Rule) inputs(args, shape []Expr) []Expr {
 	kept := slices.Clone(args)
 	for i, part := range shape {
 		whole := true
-		eachVar(shape[i:i+1], func(v int) { whole = whole && v == given })
+		EachVar(shape[i:i+1], func(v int) { whole = whole && v == given })
 		switch {
 		case whole:
 		case part.IsVar():

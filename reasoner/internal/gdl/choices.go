@@ -27,7 +27,7 @@ type choice struct {
 // such literal.
 func (b *builder) nameChoices(head Literal, body []*formula) {
 	uses := map[int]int{}
-	eachVar(head.Args, func(v int) { uses[v]++ })
+	EachVar(head.Args, func(v int) { uses[v]++ })
 	for _, f := range body {
 		for _, v := range f.vars {
 			uses[v]++
@@ -78,7 +78,7 @@ func (n *namer) offer(literal *formula) {
 
 // define invents a relation over the variables that holds where a branch does, and returns its atom.
 func (n *namer) define(vars []int, branches ...*formula) *formula {
-	head := Literal{Relation: n.invent("or", len(vars)), Args: varExprs(vars), Pos: n.pos}
+	head := Literal{Relation: n.invent("or", len(vars)), Args: VarExprs(vars), Pos: n.pos}
 	for _, branch := range branches {
 		if !n.afford(len(vars), n.pos) {
 			break

@@ -19,7 +19,7 @@ func (b *builder) confine(root Relation, limit Dependence) {
 			rule := &rules[i]
 			rule.Head.Relation, rule.Body = copies[queue[0]], slices.Clone(rule.Body)
 			for j, literal := range rule.Body {
-				if !literal.isAtom() || !beyond(literal.Relation) {
+				if !literal.IsAtom() || !beyond(literal.Relation) {
 					continue
 				}
 				if _, copied := copies[literal.Relation]; !copied {
@@ -31,7 +31,7 @@ func (b *builder) confine(root Relation, limit Dependence) {
 		}
 		b.Relations[copies[queue[0]]].Rules = rules
 	}
-	b.findStrata()
+	b.FindStrata()
 }
 
 func (b *builder) reportDependence(root Relation, beyond func(Relation) bool) {

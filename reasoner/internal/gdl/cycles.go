@@ -7,7 +7,7 @@ import (
 
 // stratify orders the relations, and checks what they depend on.
 func (b *builder) stratify() {
-	stratumOf := b.findStrata()
+	stratumOf := b.FindStrata()
 	var tangled []Fault
 	for _, stratum := range b.Strata {
 		if cycles := b.negativeCycles(stratum, stratumOf); cycles != nil {
@@ -28,7 +28,7 @@ func (b *builder) stratify() {
 // refuseCycles reports the cycles that narrowing left, and drops those that
 // play does not need. If it left none, the earlier ones get a warning.
 func (b *builder) refuseCycles(tangled []Fault) {
-	stratumOf, needed := b.findStrata(), b.needed()
+	stratumOf, needed := b.FindStrata(), b.needed()
 	for _, stratum := range b.Strata {
 		for _, cycle := range b.negativeCycles(stratum, stratumOf) {
 			tangled = nil
@@ -44,7 +44,7 @@ func (b *builder) refuseCycles(tangled []Fault) {
 	for _, cycle := range tangled {
 		b.found.add(Warning, cycle.Pos, "negation inside a cycle of names, %s: no fact rests on itself, but strict readers refuse it", cycle.Message)
 	}
-	b.findStrata()
+	b.FindStrata()
 }
 
 // negativeCycles gives the place and the route of the first few negations inside a stratum.
@@ -81,7 +81,7 @@ func (b *builder) narrowAtoms(stratum Stratum, stratumOf []int) {
 	}
 	narrowed := map[pattern]Relation{}
 	for _, atom := range atoms {
-		blanked := Expr{Name: "_", Args: substitute(atom.Args, func(int) Expr { return Expr{} })}
+		blanked := Expr{Name: "_", Args: Substitute(atom.Args, func(int) Expr { return Expr{} })}
 		key := pattern{atom.Relation, kif{}.write(blanked.node([]string{"?"}))}
 		if _, known := narrowed[key]; !known {
 			var matching []Rule

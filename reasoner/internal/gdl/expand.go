@@ -11,7 +11,7 @@ const fewWays = 64
 // expand adds the rules by which the conjunction of parts derives head.
 func (b *builder) expand(head Literal, parts []*formula) {
 	var body []*formula
-	ways, size := 1, 1+exprSize(head.Args)
+	ways, size := 1, 1+ExprSize(head.Args)
 	for _, part := range parts {
 		body = part.flatten(allOf, body)
 		ways, size = min(ways*part.ways, manyWays), size+part.size
@@ -49,7 +49,7 @@ func (b *builder) splitFirstChoice(head Literal, body []*formula, then func(Lite
 		for i, f := range body {
 			literals[i] = f.literal
 		}
-		if rule := newRule(head, literals, b.vars); b.afford(rule.size(), head.Pos) {
+		if rule := NewRule(head, literals, b.vars); b.afford(rule.size(), head.Pos) {
 			b.addRule(rule)
 		}
 		return
@@ -70,8 +70,8 @@ func (b *builder) afford(size int, pos Pos) bool {
 	return b.room >= 0
 }
 
-// newRule copies the literals, numbering from 0 the variables that they use.
-func newRule(head Literal, body []Literal, names []string) Rule {
+// NewRule copies the literals, numbering from 0 the variables that they use.
+func NewRule(head Literal, body []Literal, names []string) Rule {
 	rule := Rule{Head: head, Body: slices.Clone(body)}
 	numbers := map[int]int{}
 	renumber := func(v int) Expr {
@@ -80,17 +80,17 @@ func newRule(head Literal, body []Literal, names []string) Rule {
 		}
 		return Expr{Var: numbers[v]}
 	}
-	rule.Head.Args = substitute(head.Args, renumber)
+	rule.Head.Args = Substitute(head.Args, renumber)
 	for i, literal := range body {
-		rule.Body[i].Args = substitute(literal.Args, renumber)
+		rule.Body[i].Args = Substitute(literal.Args, renumber)
 	}
 	return rule
 }
 
 func (r *Rule) size() int {
-	size := 1 + exprSize(r.Head.Args)
+	size := 1 + ExprSize(r.Head.Args)
 	for _, literal := range r.Body {
-		size += 1 + exprSize(literal.Args)
+		size += 1 + ExprSize(literal.Args)
 	}
 	return size
 }

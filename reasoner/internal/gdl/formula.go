@@ -27,8 +27,8 @@ const (
 const manyWays = 1 << 20
 
 func literalFormula(l Literal) *formula {
-	f := &formula{literal: l, ways: 1, size: 1 + exprSize(l.Args)}
-	eachVar(l.Args, func(v int) { f.vars = append(f.vars, v) })
+	f := &formula{literal: l, ways: 1, size: 1 + ExprSize(l.Args)}
+	EachVar(l.Args, func(v int) { f.vars = append(f.vars, v) })
 	f.vars = sortedSet(f.vars)
 	if l.Test == Holds {
 		f.binds = f.vars
@@ -84,30 +84,30 @@ func inSet(set []int, v int) bool {
 	return found
 }
 
-// isAtom reports whether the literal asks a relation.
-func (l Literal) isAtom() bool { return l.Test == Holds || l.Test == Fails }
+// IsAtom reports whether the literal asks a relation.
+func (l Literal) IsAtom() bool { return l.Test == Holds || l.Test == Fails }
 
-func eachVar(args []Expr, visit func(int)) {
+// EachVar visits every occurrence of a variable.
+func EachVar(args []Expr, visit func(int)) {
 	for _, arg := range args {
 		if arg.IsVar() {
 			visit(arg.Var)
 		}
-		eachVar(arg.Args, visit)
+		EachVar(arg.Args, visit)
 	}
 }
 
-// EachVar visits every occurrence of a variable.
-func EachVar(visit func(int), args ...Expr) { eachVar(args, visit) }
-
-func exprSize(args []Expr) int {
+// ExprSize counts the symbols and variables in a list.
+func ExprSize(args []Expr) int {
 	size := len(args)
 	for _, arg := range args {
-		size += exprSize(arg.Args)
+		size += ExprSize(arg.Args)
 	}
 	return size
 }
 
-func varExprs(vars []int) []Expr {
+// VarExprs returns these variables as arguments.
+func VarExprs(vars []int) []Expr {
 	args := make([]Expr, len(vars))
 	for i, v := range vars {
 		args[i] = Expr{Var: v}
@@ -115,8 +115,8 @@ func varExprs(vars []int) []Expr {
 	return args
 }
 
-// substitute copies the arguments with each variable replaced.
-func substitute(args []Expr, replace func(int) Expr) []Expr {
+// Substitute copies the arguments with each variable replaced.
+func Substitute(args []Expr, replace func(int) Expr) []Expr {
 	if len(args) == 0 {
 		return nil
 	}
@@ -125,7 +125,7 @@ func substitute(args []Expr, replace func(int) Expr) []Expr {
 		if arg.IsVar() {
 			copied[i] = replace(arg.Var)
 		} else {
-			copied[i] = Expr{Name: arg.Name, Args: substitute(arg.Args, replace)}
+			copied[i] = Expr{Name: arg.Name, Args: Substitute(arg.Args, replace)}
 		}
 	}
 	return copied
@@ -138,8 +138,9 @@ func mayMatch(a, b []Expr) bool {
 	})
 }
 
-func equalExprs(a, b []Expr) bool {
+// EqualExprs reports whether two lists are the same, variables included.
+func EqualExprs(a, b []Expr) bool {
 	return slices.EqualFunc(a, b, func(x, y Expr) bool {
-		return x.Name == y.Name && x.Var == y.Var && equalExprs(x.Args, y.Args)
+		return x.Name == y.Name && x.Var == y.Var && EqualExprs(x.Args, y.Args)
 	})
 }

@@ -17,7 +17,7 @@ func (b *builder) rankGoals() {
 		}
 	}
 	b.Relations[Goal].Rules = nil
-	names, both := []string{"?role", "?value"}, varExprs([]int{0, 1})
+	names, both := []string{"?role", "?value"}, VarExprs([]int{0, 1})
 	// scored holds of the roles that the rules so far have answered for.
 	scored := b.invent("scored", 1)
 	for _, rule := range rules {
@@ -26,12 +26,12 @@ func (b *builder) rankGoals() {
 		b.addRule(rule)
 		answer := Literal{Holds, rule.Head.Relation, both, pos}
 		derive := func(r Relation, args []Expr, body ...Literal) {
-			b.addRule(newRule(Literal{Holds, r, args, pos}, body, names))
+			b.addRule(NewRule(Literal{Holds, r, args, pos}, body, names))
 		}
 		derive(Goal, both, answer, Literal{Fails, earlier, both[:1], pos})
 		derive(every, both, answer)
 		derive(scored, both[:1], answer)
 		derive(scored, both[:1], Literal{Holds, earlier, both[:1], pos})
 	}
-	b.findStrata()
+	b.FindStrata()
 }

@@ -83,7 +83,7 @@ func (l *linter) checkRule(rule *Rule, used []bool) {
 			l.found.add(Warning, literal.Pos, "%s, %s%s", reason, outcome, hint)
 		}
 		if literal.Test == Fails && l.afford(len(rule.Body)) && slices.ContainsFunc(rule.Body, func(other Literal) bool {
-			return other.Test == Holds && other.Relation == literal.Relation && equalExprs(other.Args, rule.Body[i].Args)
+			return other.Test == Holds && other.Relation == literal.Relation && EqualExprs(other.Args, rule.Body[i].Args)
 		}) {
 			l.found.add(Warning, literal.Pos, "%s must both hold and not hold, so the rule can never fire this way", l.title(literal.Relation))
 		}
@@ -120,7 +120,7 @@ func BadGoalMessage(value string) string {
 
 func (l *linter) checkComparison(c Literal) {
 	left, right := c.Args[:1], c.Args[1:]
-	if c.Test == Distinct && equalExprs(left, right) || c.Test == Same && !mayMatch(left, right) {
+	if c.Test == Distinct && EqualExprs(left, right) || c.Test == Same && !mayMatch(left, right) {
 		l.found.add(Warning, c.Pos, "this comparison never holds, so the rule can never fire this way")
 	}
 }
@@ -176,7 +176,7 @@ func (l *linter) unmade(args []Expr) (name signature, found bool) {
 }
 
 func (l *linter) mayDerive(r Relation, args []Expr) bool {
-	size, rules := 1+exprSize(args), l.Relations[r].Rules
+	size, rules := 1+ExprSize(args), l.Relations[r].Rules
 	for i := range rules {
 		if !l.afford(size) || mayMatch(rules[i].Head.Args, args) {
 			return true
@@ -218,7 +218,7 @@ func (l *linter) checkKeywords(used []bool) {
 
 // checkFoundations reports recursion that has no rule to start from.
 func (l *linter) checkFoundations() {
-	stratumOf := l.findStrata()
+	stratumOf := l.FindStrata()
 	for i, stratum := range l.Strata {
 		starts := func(rule Rule) bool {
 			return !slices.ContainsFunc(rule.Body, func(c Literal) bool { return c.Test == Holds && stratumOf[c.Relation] == i })

@@ -73,7 +73,7 @@ func (p *Program) sentence(rule *Rule) *Node {
 
 func (p *Program) literalNode(l Literal, vars []string) Node {
 	name := "distinct"
-	if l.isAtom() {
+	if l.IsAtom() {
 		name = p.Relations[l.Relation].Name
 	}
 	node := Expr{Name: name, Args: l.Args}.node(vars)

@@ -34,7 +34,7 @@ func (b *builder) checkGrowth(rule *Rule, inside []bool) {
 		switch {
 		case literal.Test != Holds:
 		case !inside[literal.Relation]:
-			eachVar(literal.Args, func(v int) { anchored[v] = true })
+			EachVar(literal.Args, func(v int) { anchored[v] = true })
 		default:
 			for _, arg := range literal.Args {
 				passed[text(arg)] = true
@@ -42,7 +42,7 @@ func (b *builder) checkGrowth(rule *Rule, inside []bool) {
 		}
 	}
 	for _, arg := range slices.DeleteFunc(slices.Clone(rule.Head.Args), func(e Expr) bool { return passed[text(e)] }) {
-		eachVar(arg.Args, func(v int) {
+		EachVar(arg.Args, func(v int) {
 			if !anchored[v] {
 				b.sheet.Unbounded = true
 				b.found.add(Tolerated, rule.Head.Pos,

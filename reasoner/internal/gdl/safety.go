@@ -27,7 +27,7 @@ func (r *Rule) binders() []int {
 	first := slices.Repeat([]int{-1}, len(r.Vars))
 	for i, literal := range slices.Backward(r.Body) {
 		if literal.Test == Holds {
-			eachVar(literal.Args, func(v int) { first[v] = i })
+			EachVar(literal.Args, func(v int) { first[v] = i })
 		}
 	}
 	return first
@@ -46,7 +46,7 @@ func (r *Rule) order() {
 	for i, literal := range r.Body {
 		body[i] = placed{literal, 2 * i}
 		if literal.Test != Holds {
-			eachVar(literal.Args, func(v int) { body[i].place = max(body[i].place, 2*binders[v]+1) })
+			EachVar(literal.Args, func(v int) { body[i].place = max(body[i].place, 2*binders[v]+1) })
 		}
 	}
 	slices.SortStableFunc(body, func(a, b placed) int { return cmp.Compare(a.place, b.place) })
@@ -66,7 +66,7 @@ func (b *builder) mend(rule *Rule, needed bool) bool {
 	literals := append([]Literal{rule.Head}, rule.Body...)
 	first, last := slices.Repeat([]int{-1}, len(binders)), make([]int, len(binders))
 	for i, literal := range literals {
-		eachVar(literal.Args, func(v int) {
+		EachVar(literal.Args, func(v int) {
 			if last[v] = i; first[v] < 0 {
 				first[v] = i
 			}
@@ -104,7 +104,7 @@ func (b *builder) mend(rule *Rule, needed bool) bool {
 			b.closeNegation(&rule.Body[i], rule.Vars, binders)
 		}
 	}
-	*rule = newRule(rule.Head, rule.Body, rule.Vars)
+	*rule = NewRule(rule.Head, rule.Body, rule.Vars)
 	return true
 }
 
@@ -113,8 +113,8 @@ func (b *builder) closeNegation(negation *Literal, names []string, binders []int
 	atom := *negation
 	atom.Test = Holds
 	bound := slices.DeleteFunc(literalFormula(atom).vars, func(v int) bool { return binders[v] < 0 })
-	some := Literal{Relation: b.invent("some", len(bound)), Args: varExprs(bound), Pos: atom.Pos}
-	b.addRule(newRule(some, []Literal{atom}, names))
+	some := Literal{Relation: b.invent("some", len(bound)), Args: VarExprs(bound), Pos: atom.Pos}
+	b.addRule(NewRule(some, []Literal{atom}, names))
 	*negation = some
 	negation.Test = Fails
 }

@@ -200,8 +200,8 @@ func expectWellFormed(t *testing.T, p *Program) {
 			bound := make([]bool, len(rule.Vars))
 			sound := rule.Head.Relation == Relation(r) && len(rule.Head.Args) == definition.Arity
 			for _, l := range rule.Body {
-				eachVar(l.Args, func(v int) { sound, bound[v] = sound && (bound[v] || l.Test == Holds), true })
-				if used := p.Relations[l.Relation]; l.isAtom() {
+				EachVar(l.Args, func(v int) { sound, bound[v] = sound && (bound[v] || l.Test == Holds), true })
+				if used := p.Relations[l.Relation]; l.IsAtom() {
 					recursive := stratumOf[l.Relation] == own && l.Test == Holds && p.Strata[own].Recursive
 					sound = sound && len(l.Args) == used.Arity && used.Depends <= definition.Depends && (stratumOf[l.Relation] < own || recursive)
 				}

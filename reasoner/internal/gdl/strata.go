@@ -7,7 +7,7 @@ func (p *Program) uses(r Relation) []*Literal {
 	var atoms []*Literal
 	for _, rule := range p.Relations[r].Rules {
 		for i := range rule.Body {
-			if rule.Body[i].isAtom() {
+			if rule.Body[i].IsAtom() {
 				atoms = append(atoms, &rule.Body[i])
 			}
 		}
@@ -30,10 +30,10 @@ func (p *Program) reach(roots ...Relation) []bool {
 	return reached
 }
 
-// findStrata sets Strata and Depends, and returns each relation's stratum. It
+// FindStrata sets Strata and Depends, and returns each relation's stratum. It
 // is Tarjan's algorithm with its own stack, since a chain of relations may be
 // as long as the sheet.
-func (p *Program) findStrata() []int {
+func (p *Program) FindStrata() []int {
 	type visit struct {
 		relation Relation
 		number   int

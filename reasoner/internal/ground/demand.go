@@ -81,7 +81,7 @@ func (g *grounder) narrowDemands(r gdl.Rule) (narrowed bool) {
 	given, found := make([]bool, len(r.Vars)), make([]bool, len(r.Vars))
 	caller := g.demands[r.Head.Relation]
 	if caller != nil {
-		gdl.EachVar(func(v int) { given[v], found[v] = true, true }, caller.literal(r.Head.Args).Args...)
+		gdl.EachVar(caller.literal(r.Head.Args).Args, func(v int) { given[v], found[v] = true, true })
 	}
 	for _, call := range r.Body {
 		if d := g.demands[call.Relation]; d != nil {
@@ -91,12 +91,12 @@ func (g *grounder) narrowDemands(r gdl.Rule) (narrowed bool) {
 			}
 			d.columns = slices.DeleteFunc(d.columns, func(column int) (free bool) {
 				arg := call.Args[column]
-				gdl.EachVar(func(v int) { free = free || !known[v] || !arg.IsVar() }, arg)
+				gdl.EachVar([]gdl.Expr{arg}, func(v int) { free = free || !known[v] || !arg.IsVar() })
 				return free
 			})
 			d.positive, narrowed = d.positive || call.Test == gdl.Holds, narrowed || len(d.columns) < before
 		}
-		gdl.EachVar(func(v int) { found[v] = true }, call.Args...)
+		gdl.EachVar(call.Args, func(v int) { found[v] = true })
 	}
 	return narrowed
 }

@@ -183,15 +183,15 @@ func (m *machine) ruleClause(p *procedure, rule *gdl.Rule) *clause {
 			continue
 		}
 		later = append(later, pair)
-		gdl.EachVar(func(v int) { uses[v], wanted[v] = uses[v]+1, true }, pair.head)
+		gdl.EachVar([]gdl.Expr{pair.head}, func(v int) { uses[v], wanted[v] = uses[v]+1, true })
 	}
 	for _, literal := range rule.Body {
-		gdl.EachVar(func(v int) { uses[v]++ }, literal.Args...)
+		gdl.EachVar(literal.Args, func(v int) { uses[v]++ })
 	}
 	decisive := 0
 	for _, literal := range a.plan(rule.Body, uses) {
 		decides := false
-		gdl.EachVar(func(v int) { decides = decides || wanted[v] && a.scope[v] == unbound }, literal.Args...)
+		gdl.EachVar(literal.Args, func(v int) { decides = decides || wanted[v] && a.scope[v] == unbound })
 		if a.condition(literal, uses); decides {
 			decisive = len(a.steps)
 		}

@@ -36,7 +36,7 @@ func (a *assembler) plan(body []gdl.Literal, uses []int) []*gdl.Literal {
 				best, least = i+1, cost
 			}
 		}
-		gdl.EachVar(func(v int) { known[v] = 0 }, ahead[best].Args...)
+		gdl.EachVar(ahead[best].Args, func(v int) { known[v] = 0 })
 		planned, ahead = append(planned, ahead[best]), slices.Delete(ahead, best, best+1)
 	}
 	return planned
