@@ -14,7 +14,7 @@ const proverThreadMemory = 8 << 20
 // forSearch returns the options with the memory and the threads that a search on this game may have.
 func (o Options) forSearch(game *reasoner.Game, compiling bool) Options {
 	if game.Backend() != prover {
-		o.Memory -= o.Memory / 4
+		o.Memory = o.compilingMemory()
 		return o
 	}
 	if compiling {

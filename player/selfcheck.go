@@ -60,12 +60,12 @@ func compareLine(ctx context.Context, fast, slow *position, line [][]reasoner.Te
 		if fast.step < len(line) {
 			joint = line[fast.step]
 		}
+		got, fastErr := fast.describe(ctx, joint)
 		for role, move := range joint {
-			if legal, err := fast.game.Legal(ctx, fast.state, role); err == nil && !slices.Contains(legal, move) {
+			if at := firstLegal + role; at < len(got) && !slices.Contains(got[at].items, move) {
 				return fmt.Sprintf("the playout's %.80s is not legal", move)
 			}
 		}
-		got, fastErr := fast.describe(ctx, joint)
 		want, slowErr := slow.describe(ctx, joint)
 		if fastErr != nil {
 			break
@@ -94,6 +94,9 @@ type aspect struct {
 	name  string
 	items []reasoner.Term
 }
+
+// firstLegal is the place of the first role's legal moves among a position's aspects.
+const firstLegal = 2
 
 // describe returns what the rules say of the position and the joint move, or of the
 // goals if there is none. After an error it returns the answers before that.
