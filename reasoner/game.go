@@ -187,18 +187,23 @@ func (g *Game) apply(ctx context.Context, state State, joint []Term, read func(e
 	if len(joint) != len(e.Roles()) {
 		return fmt.Errorf("a joint move needs one move for each of %d roles, and has %d", len(e.Roles()), len(joint))
 	}
+	illegal := func(role int) error {
+		return fmt.Errorf("%s is not a legal move for %s", gdl.Clip(string(joint[role])), gdl.Clip(g.rules.Format(e.Roles()[role])))
+	}
 	return g.ask(ctx, state, func(batch engine.Batch) error {
 		if batch.Terminal(0) {
 			return errors.New("the game is over")
 		}
 		moves := make([]engine.Move, len(joint))
 		for role, move := range joint {
-			number, known := e.Move(role, move)
-			if moves[role] = number; !known || !slices.Contains(batch.Legal(0, role, nil), number) {
-				return fmt.Errorf("%s is not a legal move for %s", gdl.Clip(string(move)), gdl.Clip(g.rules.Format(e.Roles()[role])))
+			var known bool
+			if moves[role], known = e.Move(role, move); !known {
+				return illegal(role)
 			}
 		}
-		batch.Apply(moves)
+		if role := batch.ApplyChecked(moves); role >= 0 {
+			return illegal(role)
+		}
 		read(batch)
 		return nil
 	})
