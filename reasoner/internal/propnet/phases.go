@@ -66,8 +66,9 @@ func guessPeriod(meter *budget.Meter, net *circuit.Network) int {
 	for i, fact := range net.Facts {
 		next[i], known[i] = [2]bool{fact.Initial, !fact.Initial}, true
 	}
+	var gates []int
 	evaluate := func() {
-		for n := firstGate(net); n < len(net.Nodes) && meter.Work(1); n++ {
+		for _, n := range gates {
 			all, notAll := true, false
 			for _, w := range net.Nodes[n] {
 				all, notAll = all && can[w], notAll || can[w.Not()]
@@ -82,8 +83,11 @@ func guessPeriod(meter *budget.Meter, net *circuit.Network) int {
 				history[i] |= 1 << step
 			}
 		}
-		if !slices.Contains(known, true) || !meter.Work(len(known)) {
+		if !slices.Contains(known, true) || !meter.Work(len(known)+len(gates)) {
 			return 1
+		}
+		if step%3 == 0 {
+			gates = gatesBehind(net, known, gates[:0])
 		}
 		evaluate()
 		for _, role := range net.Roles {
@@ -112,6 +116,32 @@ func guessPeriod(meter *budget.Meter, net *circuit.Network) int {
 		}
 	}
 	return period
+}
+
+// gatesBehind lists the gates that these facts' later values rest on, or all gates if they rest on a move.
+func gatesBehind(net *circuit.Network, facts []bool, gates []int) []int {
+	var todo []Wire
+	for i, fact := range net.Facts {
+		if facts[i] {
+			todo = append(todo, fact.Now)
+		}
+	}
+	needed, first, all := make([]bool, len(net.Nodes)), firstGate(net), false
+	for len(todo) > 0 && !all {
+		n := todo[len(todo)-1].Node()
+		if todo = todo[:len(todo)-1]; n > 0 && !needed[n] {
+			if needed[n], todo = true, append(todo, net.Nodes[n]...); n <= len(net.Facts) {
+				todo = append(todo, net.Facts[n-1].Next)
+			}
+			all = n > len(net.Facts) && n < first
+		}
+	}
+	for n := first; n < len(needed); n++ {
+		if all || needed[n] {
+			gates = append(gates, n)
+		}
+	}
+	return gates
 }
 
 // analyse finds the values that each wire can take in each phase. Whatever the

@@ -12,6 +12,7 @@ import (
 func (g *Graph) Share() *Graph {
 	r := g.Rewrite(0)
 	s := sharing{gates: make([][]Wire, len(g.Nodes)), readers: make([][]int32, 2*len(g.Nodes)), stale: make([]bool, 2*len(g.Nodes))}
+	g.reserveReaders(s.readers, r.uses)
 	allowance := 20_000_000
 	for n := g.inputs; n < len(g.Nodes) && r.Work(len(g.Nodes[n])); n++ {
 		if r.uses[n] > 0 {
@@ -64,14 +65,35 @@ func (g *Graph) Share() *Graph {
 	return r.Run(build)
 }
 
+// reserveReaders gives each wire room for its readers, from one allocation.
+func (g *Graph) reserveReaders(readers [][]int32, uses []int32) {
+	counts, total := make([]int32, len(readers)), 0
+	for n, inputs := range g.Nodes {
+		if uses[n] > 0 {
+			for _, w := range inputs {
+				counts[w]++
+			}
+			total += len(inputs)
+		}
+	}
+	room := make([]int32, total)
+	for w, count := range counts {
+		readers[w], room = room[:0:count], room[count:]
+	}
+}
+
 type sharing struct {
 	// gates is edited in place; each list stays sorted.
 	gates [][]Wire
 	// readers lists the gates that read a wire, and if it is stale some that no longer do.
 	readers [][]int32
 	stale   []bool
-	counts  []int32
+	// meetings counts the gates that each wire shares in the latest search.
+	meetings []meeting
+	search   int32
 }
+
+type meeting struct{ search, count int32 }
 
 // bestPartner returns the wire that meets w in the most gates.
 func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
@@ -82,23 +104,24 @@ func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
 	if len(s.readers[w]) < 2 {
 		return 0, 0, 1
 	}
-	if len(s.counts) < len(s.readers) {
-		s.counts = make([]int32, 2*len(s.readers))
+	if len(s.meetings) < len(s.readers) {
+		s.meetings = make([]meeting, 2*len(s.readers))
 	}
+	s.search++
+	meetings, search, most := s.meetings, s.search, int32(0)
 	for _, n := range s.readers[w] {
 		for _, other := range s.gates[n] {
-			if s.counts[other]++; int(s.counts[other]) > shared && other != w {
-				partner, shared = other, int(s.counts[other])
+			m := &meetings[other]
+			if m.search != search {
+				*m = meeting{search: search}
+			}
+			if m.count++; m.count > most && other != w {
+				partner, most = other, m.count
 			}
 		}
 		work += len(s.gates[n])
 	}
-	for _, n := range s.readers[w] {
-		for _, other := range s.gates[n] {
-			s.counts[other] = 0
-		}
-	}
-	return partner, shared, work
+	return partner, int(most), work
 }
 
 // extract makes a gate of all that the readers of both wires have in common.
