@@ -11,11 +11,6 @@ import (
 	"throng/reasoner"
 )
 
-// proverOnly gives the reason why a game has no circuit.
-var proverOnly = map[string]string{
-	"queens": "its goal rules search all 8^8 placements, each under conditions on the state",
-}
-
 func TestEpilogCorpusTraces(t *testing.T) {
 	for _, sheet := range glob(t, filepath.Join(testenv.Shared(t, "corpus/epilog"), "*.hrf")) {
 		t.Run(stem(sheet), func(t *testing.T) {
@@ -28,10 +23,6 @@ func TestEpilogCorpusTraces(t *testing.T) {
 					t.Errorf("%s is not standard GDL: %v", rules.Name(), breaches)
 				}
 				for _, backend := range reasoner.Backends() {
-					if reason := proverOnly[stem(sheet)]; reason != "" && backend != "prover" {
-						t.Logf("not on %s: %s", backend, reason)
-						continue
-					}
 					if _, err := trace.Verify(t.Context(), engine.Of(compile(t, rules, backend)), playouts); err != nil {
 						t.Errorf("%s on %s: %v", rules.Name(), backend, err)
 					}

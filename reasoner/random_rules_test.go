@@ -269,6 +269,7 @@ func (w *ruleWriter) hugeViews(known templates) templates {
 		(<= (other ?x ?but) (item ?but) (true (p ?x)) (huge a a ?x ?x ?x ?but))
 		(<= (other ?x ?but) (item ?but) (list ?x ?y ?z) (distinct ?z ?but))
 		(<= (next (kept ?x ?y)) (item ?x) (item ?y) (not (other ?x ?y)))` + "\n")
+	w.token()
 	if w.IntN(2) == 0 {
 		known = known[:2] // the static ones
 	}
@@ -276,6 +277,20 @@ func (w *ruleWriter) hugeViews(known templates) templates {
 		w.rule("(small % %)", known, known, "")
 	}
 	return templates{"(other % %)", "(other % %)", "(huge % % a b 1 2)"}
+}
+
+// token adds a fact whose arguments are passed on to a huge relation. In some games there can be two such facts.
+func (w *ruleWriter) token() {
+	fmt.Fprintln(w, `(init (token a b)) (<= (next (token ?z ?x)) (true (token ?x ?y)) (does one (m ?z)))
+		(<= (shifted ?x) (does one (m ?x))) (<= shifts (shifted ?x))
+		(<= (near ?x ?y ?z) (huge ?x ?y ?z a 1 2) (not (true (p ?z))))
+		(<= (near ?x ?y ?z) (edge ?w ?z) (true (q ?x ?w)) (near ?x ?y ?w))
+		(<= (near ?x ?x ?z) (item ?x) (item ?z) (or (true (p ?x)) (true (r (f ?x)))))
+		(<= (near a ?y ?z) (edge ?y ?z))
+		(<= (next (safe ?z)) (item ?z) (true (token ?x ?y)) (not (near ?x ?y ?z)))
+		(<= (next (open ?x ?z)) (item ?z) (item ?x) (not (near ?x ?z ?z)))
+		(<= (next (seen ?z)) (near ?x ?y ?z) (true (token ?x ?y)))
+		(<= (next (token ?x ?y)) (true (token ?x ?y))`, pickFrom(w, []string{"(not shifts)", "(not shifts)", "(not (shifted a))"}), ")")
 }
 
 // board gives a role enough moves for a grid of several rows. Ragged sets of them change the state.

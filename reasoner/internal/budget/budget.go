@@ -13,6 +13,9 @@ import (
 // ErrMemory says that work needs more than its limit.
 var ErrMemory = errors.New("it needs more memory than it may use")
 
+// ErrSteps says that work has taken more steps than it was allowed.
+var ErrSteps = errors.New("it shows no sign of ending")
+
 // Limits bounds some work.
 type Limits struct {
 	Context context.Context
@@ -26,7 +29,9 @@ type Meter struct {
 	ctx             context.Context
 	left            int64
 	work, nextCheck int
-	err             error
+	// maxWork is 0 for no limit.
+	maxWork int
+	err     error
 }
 
 // checkEvery steps take a few milliseconds at most.
@@ -52,8 +57,13 @@ func (m *Meter) Tick() bool {
 func (m *Meter) check() {
 	if m.nextCheck = m.work + checkEvery; m.ctx.Err() != nil {
 		m.Fail(context.Cause(m.ctx))
+	} else if m.maxWork > 0 && m.work > m.maxWork {
+		m.Fail(ErrSteps)
 	}
 }
+
+// LimitSteps bounds the work in all, or with 0 lifts the bound.
+func (m *Meter) LimitSteps(steps int) { m.maxWork = steps }
 
 // Steps returns the work so far.
 func (m *Meter) Steps() int { return m.work }

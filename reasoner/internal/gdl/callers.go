@@ -191,7 +191,7 @@ func (s *specialiser) specialise(r Relation, shape []Expr, pos Pos) specialised 
 	s.active[key] = target
 	defer delete(s.active, key)
 	for _, rule := range s.Relations[r].Rules {
-		if !s.afford(rule.size(), pos) || !mayMatch(rule.Head.Args, shape) {
+		if !s.afford(rule.size(), pos) || !MayMatch(rule.Head.Args, shape) {
 			continue
 		}
 		demand := Literal{Relation: target.demand, Args: rule.inputs(rule.Head.Args, shape), Pos: rule.Head.Pos}

@@ -89,7 +89,7 @@ func (b *builder) narrowAtoms(stratum Stratum, stratumOf []int) {
 				if b.room -= rule.size(); b.room < 0 {
 					return
 				}
-				if mayMatch(rule.Head.Args, atom.Args) {
+				if MayMatch(rule.Head.Args, atom.Args) {
 					matching = append(matching, rule)
 				}
 			}

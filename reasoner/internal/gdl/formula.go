@@ -87,6 +87,11 @@ func inSet(set []int, v int) bool {
 // IsAtom reports whether the literal asks a relation.
 func (l Literal) IsAtom() bool { return l.Test == Holds || l.Test == Fails }
 
+// Equal reports whether two literals ask the same.
+func (l Literal) Equal(other Literal) bool {
+	return l.Test == other.Test && l.Relation == other.Relation && EqualExprs(l.Args, other.Args)
+}
+
 // EachVar visits every occurrence of a variable.
 func EachVar(args []Expr, visit func(int)) {
 	for _, arg := range args {
@@ -131,10 +136,10 @@ func Substitute(args []Expr, replace func(int) Expr) []Expr {
 	return copied
 }
 
-// mayMatch is false only if no values of the variables make the lists equal.
-func mayMatch(a, b []Expr) bool {
+// MayMatch is false only if no values of the variables make the lists equal.
+func MayMatch(a, b []Expr) bool {
 	return slices.EqualFunc(a, b, func(x, y Expr) bool {
-		return x.IsVar() || y.IsVar() || x.Name == y.Name && mayMatch(x.Args, y.Args)
+		return x.IsVar() || y.IsVar() || x.Name == y.Name && MayMatch(x.Args, y.Args)
 	})
 }
 
@@ -143,4 +148,14 @@ func EqualExprs(a, b []Expr) bool {
 	return slices.EqualFunc(a, b, func(x, y Expr) bool {
 		return x.Name == y.Name && x.Var == y.Var && EqualExprs(x.Args, y.Args)
 	})
+}
+
+// VarsOf lists the variables of some arguments, each once. It suits short lists.
+func VarsOf(args []Expr) (vars []int) {
+	EachVar(args, func(v int) {
+		if !slices.Contains(vars, v) {
+			vars = append(vars, v)
+		}
+	})
+	return vars
 }

@@ -120,7 +120,7 @@ func BadGoalMessage(value string) string {
 
 func (l *linter) checkComparison(c Literal) {
 	left, right := c.Args[:1], c.Args[1:]
-	if c.Test == Distinct && EqualExprs(left, right) || c.Test == Same && !mayMatch(left, right) {
+	if c.Test == Distinct && EqualExprs(left, right) || c.Test == Same && !MayMatch(left, right) {
 		l.found.add(Warning, c.Pos, "this comparison never holds, so the rule can never fire this way")
 	}
 }
@@ -178,7 +178,7 @@ func (l *linter) unmade(args []Expr) (name signature, found bool) {
 func (l *linter) mayDerive(r Relation, args []Expr) bool {
 	size, rules := 1+ExprSize(args), l.Relations[r].Rules
 	for i := range rules {
-		if !l.afford(size) || mayMatch(rules[i].Head.Args, args) {
+		if !l.afford(size) || MayMatch(rules[i].Head.Args, args) {
 			return true
 		}
 	}

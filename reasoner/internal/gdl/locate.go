@@ -39,7 +39,7 @@ func (p *Program) locate(r Relation, args []Expr, handOvers int) Pos {
 	best := 0
 	for _, rule := range p.Relations[r].Rules {
 		fit := 1
-		if mayMatch(rule.Head.Args[:len(args)], args) {
+		if MayMatch(rule.Head.Args[:len(args)], args) {
 			if fit++; len(args) > 0 && !rule.Head.Args[len(args)-1].IsVar() {
 				fit++
 			}

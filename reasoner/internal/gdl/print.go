@@ -1,6 +1,7 @@
 package gdl
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 )
@@ -92,4 +93,26 @@ func (e Expr) node(vars []string) Node {
 		node.Args = append(node.Args, arg.node(vars))
 	}
 	return node
+}
+
+// Key returns a short text that only rules with the same literals share.
+func (r Rule) Key() string {
+	key := r.Head.appendKey(nil)
+	for _, l := range r.Body {
+		key = l.appendKey(key)
+	}
+	return string(key)
+}
+
+func (l Literal) appendKey(key []byte) []byte {
+	return appendKeys(binary.AppendUvarint(append(key, byte(l.Test)), uint64(l.Relation)), l.Args)
+}
+
+func appendKeys(key []byte, args []Expr) []byte {
+	key = binary.AppendUvarint(key, uint64(len(args)))
+	for _, arg := range args {
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(arg.Var)), uint64(len(arg.Name)))
+		key = appendKeys(append(key, arg.Name...), arg.Args)
+	}
+	return key
 }

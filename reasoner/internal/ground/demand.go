@@ -31,9 +31,9 @@ func (d *demand) literal(args []gdl.Expr) gdl.Literal {
 }
 
 // planDemands makes a table for each relation on demand whose calls all give some argument.
-func (g *grounder) planDemands(methods []method, large int) {
-	for id, m := range methods {
-		if (m == inherited || m == sideways) && g.needed[id] {
+func (g *grounder) planDemands(memory int64) {
+	for id, m := range g.methods {
+		if m.onDemand() && g.needed[id] {
 			g.demands[gdl.Relation(id)] = &demand{method: m, columns: upTo(g.relations[id].width)}
 		}
 	}
@@ -43,7 +43,8 @@ func (g *grounder) planDemands(methods []method, large int) {
 			narrowed = g.narrowDemands(r) || narrowed
 		}
 	}
-	for id, m := range methods {
+	large := int(min(memory>>10, largeTable))
+	for id, m := range g.methods {
 		if m == wholeIfSmall || m == inherited && !g.assumed(gdl.Relation(id)) {
 			g.relations[id].maxRows = large
 		}

@@ -1,7 +1,6 @@
 package ground
 
 import (
-	"math"
 	"slices"
 
 	"throng/reasoner/internal/gdl"
@@ -17,13 +16,13 @@ import (
 // ground rules for heads that are known already.
 func (g *grounder) evaluate(r *rule, factors []*factor, record bool) {
 	defer g.release()
-	for g.Work(1) {
+	for g.Work(1 + len(factors) + r.vars) {
 		for _, f := range factors {
 			if f.test == gdl.Holds && f.table.rows == 0 {
 				return
 			}
 		}
-		v := g.cheapestVariable(r, factors)
+		v := newEstimate(r.vars, factors, &g.terms).cheapest(r.headVars)
 		if v < 0 {
 			break
 		}
@@ -44,58 +43,16 @@ func (g *grounder) evaluate(r *rule, factors []*factor, record bool) {
 	g.join(factors, r.vars, func(binding []termID, body []Literal) {
 		row = g.instantiate(row[:0], r.args, binding)
 		if record {
-			g.addRule(r.head.first+Atom(r.head.find(row)), body)
+			// A rule that was separated only now may offer heads that cannot hold.
+			if number := r.head.find(row); number >= 0 {
+				g.addRule(r.head.first+Atom(number), body)
+			}
 		} else if _, fresh := r.head.insert(g.Meter, row); fresh {
 			if g.Take(r.head.rowBytes()); r.head.rows == r.head.maxRows {
 				g.Fail(outgrown(r.head.id))
 			}
 		}
 	})
-}
-
-// cheapestVariable returns the variable outside the head whose factors are
-// expected to have the smallest join, or -1. It takes columns to be independent.
-func (g *grounder) cheapestVariable(r *rule, factors []*factor) int {
-	values := make([]float64, r.vars)
-	density := make([]float64, len(factors))
-	mentions := make([][]int, r.vars)
-	for i, f := range factors {
-		for _, v := range f.vars {
-			mentions[v] = append(mentions[v], i)
-		}
-		if density[i] = 1; f.test != gdl.Holds {
-			continue
-		}
-		density[i] = float64(f.table.rows)
-		for column, count := range f.table.valueCounts(&g.terms) {
-			density[i] /= count
-			if v := f.vars[column]; values[v] == 0 || count < values[v] {
-				values[v] = count
-			}
-		}
-	}
-	best, smallest := -1, math.Inf(1)
-	countedFor := make([]int, r.vars)
-	for v, bucket := range mentions {
-		if len(bucket) == 0 || slices.Contains(r.headVars, v) {
-			continue
-		}
-		size := 1.0
-		for _, i := range bucket {
-			size *= density[i]
-			for _, other := range factors[i].vars {
-				if countedFor[other] != v+1 {
-					countedFor[other] = v + 1
-					size *= values[other]
-				}
-			}
-		}
-		if best < 0 || size < smallest {
-			best, smallest = v, size
-		}
-	}
-	g.Work(len(factors) + r.vars)
-	return best
 }
 
 // project joins a bucket and keeps the variables that the head or the rest need.

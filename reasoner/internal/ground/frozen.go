@@ -1,10 +1,6 @@
 package ground
 
-import (
-	"reflect"
-
-	"throng/reasoner/internal/gdl"
-)
+import "throng/reasoner/internal/gdl"
 
 // functor is a compound's name and arity.
 type functor struct {
@@ -36,10 +32,18 @@ func frozenFacts(source *gdl.Program) map[functor]bool {
 	return frozen
 }
 
+// relationOf returns the relation that an atom is read from.
+func (g *grounder) relationOf(atom gdl.Literal) gdl.Relation {
+	if atom.Relation == gdl.True && g.frozen[functorOf(atom.Args[0])] {
+		return gdl.Init
+	}
+	return atom.Relation
+}
+
 // keepsFact reports whether this is a frame rule: one for a fact that is true already.
 func keepsFact(r gdl.Rule) bool {
 	for _, literal := range r.Body {
-		if r.Head.Relation == gdl.Next && literal.Test == gdl.Holds && literal.Relation == gdl.True && reflect.DeepEqual(literal.Args, r.Head.Args) {
+		if r.Head.Relation == gdl.Next && literal.Test == gdl.Holds && literal.Relation == gdl.True && gdl.EqualExprs(literal.Args, r.Head.Args) {
 			return true
 		}
 	}

@@ -7,10 +7,15 @@ import (
 
 	"throng/reasoner/internal/budget"
 	"throng/reasoner/internal/gdl"
+	"throng/reasoner/internal/invariant"
 )
 
 // maxRuleSize bounds a rule's conditions and variables, since planning its joins is cubic.
 const maxRuleSize = 10_000
+
+// maxSearch bounds the steps of finding the atoms that can hold, unless memory is ample. It
+// is about ten seconds. Rules that go on for longer mostly do so until the memory is full.
+const maxSearch = 64 << 20
 
 var (
 	errLongRule = errors.New("a rule has too many conditions")
@@ -23,36 +28,45 @@ type grounder struct {
 	// borrowed counts the bytes that come back when a rule has been evaluated.
 	borrowed  int
 	source    *gdl.Program
+	methods   []method
 	terms     termPool
 	relations []*relation
 	needed    []bool
 	demands   map[gdl.Relation]*demand
 	views     map[string]*view
 	frozen    map[functor]bool
+	proofs    *invariant.Prover
 	program   Program
 }
 
-// Ground instantiates a game. It gives up when the context ends, or when it and
-// the stages after it would need more memory than the limit.
+// Ground instantiates a game. It gives up when the context ends, when it and the stages
+// after it would need more memory than the limit, or when it finds ever more atoms.
 func Ground(limits budget.Limits, source *gdl.Program) (*Program, error) {
 	for methods := firstMethods(source); ; {
-		program, err := newGrounder(limits, source, methods).run()
+		p, err := newPlan(limits, source, methods)
+		var program *Program
+		if err == nil {
+			program, err = newGrounder(limits, p).run()
+		}
 		id, again := errors.AsType[outgrown](err)
 		if !again {
 			return program, err
-		} else if methods[id] == whole {
+		} else if methods[p.origins[id]] == whole {
 			return nil, budget.ErrMemory
 		}
-		changeMethod(source, methods, gdl.Relation(id))
+		changeMethod(source, methods, p.origins[id])
 	}
 }
 
-func newGrounder(limits budget.Limits, source *gdl.Program, methods []method) *grounder {
+func newGrounder(limits budget.Limits, p *plan) *grounder {
+	source := p.Program
 	// Growing slices and the circuit take the other parts.
 	meter := limits.Meter(4)
+	meter.LimitSteps(int(max(maxSearch, limits.Memory/32)))
 	g := &grounder{
 		Meter:   meter,
 		source:  source,
+		methods: p.methods,
 		terms:   termPool{meter: meter, symbols: map[string]termID{}, shapes: map[int]*shape{}},
 		needed:  neededBy(source, append([]gdl.Relation{gdl.Role, gdl.Init}, outputs...)...),
 		demands: map[gdl.Relation]*demand{},
@@ -64,7 +78,8 @@ func newGrounder(limits budget.Limits, source *gdl.Program, methods []method) *g
 		static := id != int(gdl.True) && id != int(gdl.Does) && !slices.Contains(outputs, gdl.Relation(id))
 		g.relations = append(g.relations, &relation{table: table{width: definition.Arity}, id: gdl.Relation(id), static: static})
 	}
-	g.planDemands(methods, largeTable(limits.Memory))
+	g.planDemands(limits.Memory)
+	g.proofs, g.program.Exclusive = invariant.New(meter, source, g, separatingProof), p.exclusive
 	// More moves could never get code, which is better found out early.
 	g.relations[gdl.Legal].maxRows = int(limits.Memory >> 10)
 	return g
@@ -79,6 +94,8 @@ func (g *grounder) run() (*Program, error) {
 	deriving := slices.DeleteFunc(slices.Clone(changing), func(r *rule) bool { return r.keepsFact || g.assumed(r.head.id) })
 	g.saturate(slices.Concat(deriving, g.playRules(), g.demandRules()))
 	g.assumeDemands()
+	// What is left is sure to end, and each rule that it records counts against the memory.
+	g.LimitSteps(0)
 	g.numberAtoms()
 	for _, r := range changing {
 		g.record(r)
@@ -139,7 +156,9 @@ func (g *grounder) evaluateStatic() (changing []*rule) {
 			}
 		}
 		for _, id := range stratum.Relations {
-			g.relations[id].static = static
+			if g.relations[id].static = static; !static && g.methods[id] == wholeIfSmall {
+				g.relations[id].maxRows = min(g.relations[id].maxRows, largeChanging)
+			}
 		}
 		if static {
 			g.saturate(rules)
@@ -187,15 +206,10 @@ func (g *grounder) numberAtoms() {
 
 // record adds a rule's instances to the program.
 func (g *grounder) record(r *rule) {
-	factors := make([]*factor, len(r.body))
-	for i := range r.body {
-		if v := r.body[i].view; v != nil {
-			g.refresh(v)
-		}
-		factors[i] = r.body[i].factor()
-	}
+	g.separate(r)
+	factors := g.factors(r)
 	if g.demands[r.head.id] != nil {
-		// The instances of each head then come together, which is kind to the cache.
+		// With its demands leading, the instances of each head come together, which is kind to the cache.
 		if factors[0].leads = true; g.recordRuns(r, factors) {
 			return
 		}

@@ -60,6 +60,8 @@ type join struct {
 	// body holds the literals that the current binding rests on.
 	body  []Literal
 	visit func(binding []termID, body []Literal)
+	// enough lets visit end the join.
+	enough bool
 }
 
 func (g *grounder) join(factors []*factor, vars int, visit func([]termID, []Literal)) {
@@ -157,12 +159,12 @@ func (j *join) run(depth int) {
 			j.take(row, depth)
 		}
 	case s.index == nil:
-		for row := range s.table.rows {
+		for row := 0; row < s.table.rows && !j.enough; row++ {
 			j.take(row, depth)
 		}
 	default:
 		if key := s.index.keys.find(s.key); key >= 0 {
-			for row := s.index.last[key]; row >= 0; row = s.index.before[row] {
+			for row := s.index.last[key]; row >= 0 && !j.enough; row = s.index.before[row] {
 				j.take(int(row), depth)
 			}
 		}

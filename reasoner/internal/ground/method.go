@@ -9,9 +9,13 @@ import (
 // Demand has a cost of its own, so grounding starts without any, and starts again
 // whenever a relation turns out to be large.
 
-// largeTable returns the number of rows at which a relation, or the table of its
-// demands, moves it on to another method. Smaller ones are not worth starting again for.
-func largeTable(memory int64) int { return int(min(memory>>10, 3<<19)) }
+const (
+	// largeTable is the number of rows at which a relation, or the table of its demands, moves
+	// it on to another method, unless memory is short. Smaller ones are not worth starting again for.
+	largeTable = 3 << 19
+	// largeChanging is that for a whole relation whose rows would all become gates.
+	largeChanging = 300_000
+)
 
 // method says how a relation is grounded.
 type method uint8
@@ -25,6 +29,8 @@ const (
 	sideways
 	whole
 )
+
+func (m method) onDemand() bool { return m == inherited || m == sideways }
 
 // outgrown stops grounding, so that it can start again with another method for a relation.
 type outgrown gdl.Relation

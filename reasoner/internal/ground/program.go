@@ -42,6 +42,8 @@ type Program struct {
 	Facts    []Fact
 	Roles    []Role
 	Terminal Atom
+	// Exclusive reports whether two facts are known never to hold together. It may be nil.
+	Exclusive func(a, b term.Term) bool
 
 	bodyEnds []int32
 	literals []Literal

@@ -34,6 +34,9 @@ func (g *grounder) saturate(rules []*rule) {
 
 // advance draws the consequences of the rows that a rule has not yet seen.
 func (g *grounder) advance(r *rule) {
+	if r.cost > costlyRule && !r.head.static {
+		g.separate(r)
+	}
 	var factors []*factor
 	var grown, firstNew []int
 	newShare := 0.0

@@ -44,6 +44,7 @@ type condition struct {
 }
 
 type rule struct {
+	source   gdl.Rule
 	head     *relation
 	args     []pattern
 	headVars []int
@@ -58,23 +59,32 @@ type rule struct {
 }
 
 func (g *grounder) compile(source gdl.Rule) *rule {
-	r := &rule{head: g.relations[source.Head.Relation], vars: len(source.Vars), keepsFact: keepsFact(source)}
+	r := &rule{source: source, head: g.relations[source.Head.Relation], vars: len(source.Vars), keepsFact: keepsFact(source)}
 	r.args = g.terms.patterns(source.Head.Args, collect(&r.headVars))
 	for _, literal := range source.Body {
 		c := condition{test: literal.Test}
 		if literal.Test == gdl.Distinct || literal.Test == gdl.Same {
 			c.sides = g.terms.patterns(literal.Args, collect(&c.vars))
 		} else {
-			if literal.Relation == gdl.True && g.frozen[functorOf(literal.Args[0])] {
-				literal.Relation = gdl.Init
-			}
 			note := collect(&c.vars)
 			args := g.terms.patterns(literal.Args, func(v int) int { note(v); return slices.Index(c.vars, v) })
-			c.view = g.viewOf(literal.Relation, args, len(c.vars))
+			c.view = g.viewOf(g.relationOf(literal), args, len(c.vars))
 		}
 		r.body = append(r.body, c)
 	}
 	return r
+}
+
+// factors returns a rule's conditions, up to date.
+func (g *grounder) factors(r *rule) []*factor {
+	factors := make([]*factor, len(r.body))
+	for i := range r.body {
+		if v := r.body[i].view; v != nil {
+			g.refresh(v)
+		}
+		factors[i] = r.body[i].factor()
+	}
+	return factors
 }
 
 // collect returns a renaming that changes nothing and lists the variables it meets.

@@ -47,8 +47,7 @@ func (g *grounder) recordRuns(r *rule, factors []*factor) bool {
 				passing = append(passing, i)
 			}
 		}
-		if len(passing) > 0 {
-			head = g.instantiate(head[:0], r.args, binding)
+		if head = g.instantiate(head[:0], r.args, binding); len(passing) > 0 && r.head.find(head) >= 0 {
 			g.addRuns(r.head.first+Atom(r.head.find(head)), list.factor, &lists[key], passing)
 		}
 	}

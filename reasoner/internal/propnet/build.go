@@ -25,6 +25,7 @@ func Build(limits budget.Limits, p *ground.Program) (*circuit.Network, error) {
 	if slices.Max(depths) > maxDepth {
 		return nil, errTooDeep
 	}
+	confineTokens(limits.Meter(1), net)
 	return dropConstants(limits, net)
 }
 
@@ -66,6 +67,9 @@ func translate(limits budget.Limits, p *ground.Program) (*circuit.Network, error
 			role.Goals = append(role.Goals, circuit.Goal{Value: value, Bad: !sound, Holds: t.wire(goal.Holds)})
 		}
 		slices.SortStableFunc(role.Goals, func(a, b circuit.Goal) int { return cmp.Compare(a.Value, b.Value) })
+	}
+	if p.Exclusive != nil {
+		t.assumeExclusive(net, p.Exclusive)
 	}
 	net.Terminal = t.wire(p.Terminal)
 	// What rests on the joint move comes last, once every move has its input.

@@ -1,0 +1,26 @@
+package ground
+
+import "throng/reasoner/internal/gdl"
+
+// The grounder is the invariant.Tables of its proofs, once it has evaluated the static relations.
+
+func (g *grounder) Static(atom gdl.Literal) bool { return g.relations[g.relationOf(atom)].static }
+
+func (g *grounder) Solve(source gdl.Rule, limit int) (heads [][]gdl.Expr) {
+	r := g.compile(source)
+	j := g.planJoin(g.factors(r), r.vars)
+	j.visit = func(binding []termID, _ []Literal) {
+		heads = append(heads, g.terms.exprs(g.instantiate(nil, r.args, binding)))
+		j.enough = len(heads) == limit
+	}
+	j.run(0)
+	return heads
+}
+
+func (p *termPool) exprs(ids []termID) (exprs []gdl.Expr) {
+	for _, id := range ids {
+		parts := p.parts(id)
+		exprs = append(exprs, gdl.Expr{Name: p.names[parts[0]], Args: p.exprs(parts[1:])})
+	}
+	return exprs
+}
