@@ -28,20 +28,21 @@ type Game struct {
 func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
 	g.scored = propnet.Support(net.Nodes, g.goalWires())
-	g.InspectEnds = wiresBelow(net, net.Terminal) > maxEndedWires
+	g.InspectEnds = countWires(net, propnet.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
 	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
 		g.findRivals(limits)
 	}
 	return g, err
 }
 
-const maxEndedWires = 300_000
+// hugeCircuit is the number of wires above which compiling has no time for extras.
+const hugeCircuit = 300_000
 
-// wiresBelow counts the inputs of the gates that a wire depends on.
-func wiresBelow(net *circuit.Network, w circuit.Wire) (count int) {
-	for n, needed := range propnet.Support(net.Nodes, []circuit.Wire{w}) {
-		if needed {
-			count += len(net.Nodes[n])
+// countWires counts the inputs of the marked gates.
+func countWires(net *circuit.Network, marked []bool) (count int) {
+	for n, inputs := range net.Nodes {
+		if marked[n] {
+			count += len(inputs)
 		}
 	}
 	return count
@@ -58,7 +59,8 @@ func (g *Game) findRivals(limits budget.Limits) {
 		}
 	}
 	read := propnet.Support(g.Net.Nodes, legal)
-	if facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] }); len(facts) > 1 {
+	facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] })
+	if len(facts) > 1 && countWires(g.Net, read) <= hugeCircuit {
 		g.Rivals = propnet.Rivals(limits, g.Net, g.Phases, facts)
 	}
 }
