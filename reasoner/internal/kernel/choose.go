@@ -29,40 +29,40 @@ func (k arithmetic) sumTree(first, end, most int, item func(int) number) *sumTre
 // descend marks, in the enabled lanes, the item that a rank falls in, and
 // returns the rank within that item.
 func (k arithmetic) descend(root *sumTree, rank number, enabled lanes.Bit, chosen []lanes.Bit) number {
+	// A branch is taken where both hold. Their conjunction waits until it is needed, to spare a load.
 	type branch struct {
 		*sumTree
-		taken lanes.Bit
+		parent, side lanes.Bit
 	}
 	maxInLeaves := 0
-	for level := []branch{{root, enabled}}; ; {
-		var inner []branch
-		most, left := 0, number{}
+	for level := []branch{{root, enabled, lanes.True}}; ; {
+		var below []branch
+		// A lane that has reached its leaf sees a left count of 0, and keeps its rank.
+		most, left := 0, number{make([]lanes.Bit, len(root.sum.bits)), 0}
 		for _, b := range level {
+			taken := k.And(b.parent, b.side)
 			if b.left == nil {
-				chosen[b.item], maxInLeaves = b.taken, max(maxInLeaves, b.sum.most)
-			} else {
-				inner, most, left.most = append(inner, b), max(most, b.sum.most), max(left.most, b.left.sum.most)
+				chosen[b.item], maxInLeaves = taken, max(maxInLeaves, b.sum.most)
+				continue
+			}
+			below = append(below, branch{sumTree: b.left, parent: taken}, branch{sumTree: b.right, parent: taken})
+			most, left.most = max(most, b.sum.most), max(left.most, b.left.sum.most)
+			if b.sumTree == root {
+				taken = lanes.True
+			}
+			for i, bit := range b.left.sum.bits {
+				left.bits[i] = k.Or(left.bits[i], k.And(taken, bit))
 			}
 		}
-		if rank = rank.atMost(max(most, maxInLeaves) - 1); len(inner) == 0 {
+		if rank = rank.atMost(max(most, maxInLeaves) - 1); below == nil {
 			return rank
 		}
-		// A lane that has reached its leaf sees a left count of 0, and keeps its rank.
-		left.bits = make([]lanes.Bit, width(left.most))
-		for _, b := range inner {
-			if b.sumTree == root {
-				b.taken = lanes.True
-			}
-			for i := range left.bits {
-				left.bits[i] = k.Or(left.bits[i], k.And(b.taken, b.left.sum.bit(i)))
-			}
-		}
 		var right lanes.Bit
-		rank, right = k.reduce(rank, left)
-		level = level[:0]
-		for _, b := range inner {
-			level = append(level, branch{b.left, k.And(b.taken, right.Not())}, branch{b.right, k.And(b.taken, right)})
+		rank, right = k.reduce(rank, left.atMost(left.most))
+		for i := 0; i < len(below); i += 2 {
+			below[i].side, below[i+1].side = right.Not(), right
 		}
+		level = below
 	}
 }
 

@@ -26,13 +26,14 @@ func (b *batch) turn(r *rows, first lanes.Plane, planes int) {
 func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint64 {
 	width, start, t := wordsFor(planes), len(into), &b.tile
 	into = slices.Grow(into, width*b.loaded)[:start+width*b.loaded]
-	for chunk := range width {
-		from, rows := b.planeRun(first+lanes.Plane(64*chunk), min(64, planes-64*chunk)), into[start:]
-		if b.loaded <= 64 {
-			turnWord(rows, chunk, width, from, b.words, b.used[0])
-			continue
-		}
-		for word, words := 0, wordsFor(b.loaded); word < words; word += tileWords {
+	rows, words := into[start:], wordsFor(b.loaded)
+	for word := 0; word < words; word += tileWords {
+		for chunk := range width {
+			from := b.planeRun(first+lanes.Plane(64*chunk), min(64, planes-64*chunk))
+			if words == 1 {
+				turnWord(rows[chunk:], width, from, b.words, b.used[0])
+				continue
+			}
 			squares := min(words-word, tileWords)
 			t.fetch(from[word:], b.words)
 			t.transpose(squares)
@@ -44,14 +45,14 @@ func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint6
 	return into
 }
 
-// turnWord fills one word of each row from the first word of some planes. Few lanes leave few bits to move.
-func turnWord(rows []uint64, word, width int, planes []uint64, words int, used uint64) {
+// turnWord fills every width-th word of rows from the first word of some planes. Few lanes leave few bits to move.
+func turnWord(rows []uint64, width int, planes []uint64, words int, used uint64) {
 	var square [64]uint64
 	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
 		square[i&63] = planes[at] & used
 	}
 	transpose(&square)
-	for lane, at := 0, word; uint(at) < uint(len(rows)); lane, at = lane+1, at+width {
+	for lane, at := 0, 0; uint(at) < uint(len(rows)); lane, at = lane+1, at+width {
 		rows[at] = square[lane&63]
 	}
 }
