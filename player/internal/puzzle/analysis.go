@@ -123,7 +123,7 @@ func (a *analysis) findLatches(ctx context.Context) bool {
 			continue
 		}
 		if may == nil {
-			may = ternary.New(a.network, 0)
+			may = ternary.New(a.network, a.role.Moves...)
 		}
 		fact := a.network.Facts[a.tested]
 		gates := a.gatesIn(a.reach([]circuit.Wire{fact.Next}, nil))
@@ -147,7 +147,7 @@ func (a *analysis) persists(may ternary.Possibilities, gates []int, now, next ci
 			may.Fix(move.Does, 1<<lane)
 		}
 		a.work += may.Propagate(a.network, gates)
-		undone := may[next.Not()] & firstLanes(len(moves))
+		undone := may[next.Not()] & ternary.FirstLanes(len(moves))
 		for _, move := range moves {
 			may.Fix(move.Does, 0)
 		}
@@ -159,5 +159,3 @@ func (a *analysis) persists(may ternary.Possibilities, gates []int, now, next ci
 }
 
 const allLanes = ^uint64(0)
-
-func firstLanes(count int) uint64 { return allLanes >> (64 - count) }

@@ -25,7 +25,7 @@ type goalReader struct {
 
 func newGoalReader(a *analysis) *goalReader {
 	return &goalReader{
-		analysis: a, may: ternary.New(a.network, 0),
+		analysis: a, may: ternary.New(a.network, a.role.Moves...),
 		read: slices.Collect(factsOf(a.goalFacts, a.goalFacts)), lanes: make([]uint64, len(a.network.Facts)),
 		latched: !isEmpty(a.staysTrue) || !isEmpty(a.staysFalse),
 	}

@@ -6,6 +6,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/ternary"
 )
 
 // subgoalSearch solves puzzles of filling in, whose goal is a conjunction and
@@ -97,7 +98,7 @@ func (s *subgoalSearch) choose(current []candidate) (chosen []candidate) {
 		s.goals.load(s.statesOf(group))
 		s.goals.now()
 		for i, subgoal := range s.subgoals {
-			s.meets[i*words+word] = s.goals.may[subgoal] & firstLanes(len(group))
+			s.meets[i*words+word] = s.goals.may[subgoal] & ternary.FirstLanes(len(group))
 		}
 	}
 	s.goals.load(s.statesOf(current))

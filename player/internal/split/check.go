@@ -13,13 +13,15 @@ import (
 // leastCorrelation is how well the sum of the boards' goals must match the game's.
 const leastCorrelation = 0.6
 
-// follows reports whether the board's games end, and whether it has the same
-// moves, with the same results, in the sampled steps that change it.
-func (b *Board) follows(ctx context.Context, p *Plan) bool {
-	whole, own := p.engine.NewBatch(0), b.Engine.NewBatch(0)
-	steps := slices.DeleteFunc(slices.Concat(p.games...), func(s step) bool { return !s.changes(b.own) })
+func (b *Board) changes() []step {
+	return slices.DeleteFunc(slices.Clone(b.steps), func(s step) bool { return !s.changes(b.own) })
+}
+
+// follows reports whether the board has the same moves, with the same results, in the sampled steps that change it.
+func (b *Board) follows(ctx context.Context, e engine.Engine) bool {
+	whole, own := e.NewBatch(0), b.Engine.NewBatch(0)
 	mask := b.State(b.own)
-	for steps := range slices.Chunk(steps, whole.Lanes()) {
+	for steps := range slices.Chunk(b.changes(), whole.Lanes()) {
 		var states, parts []engine.State
 		for _, s := range steps {
 			states, parts = append(states, s.from), append(parts, b.State(s.from))
@@ -31,7 +33,7 @@ func (b *Board) follows(ctx context.Context, p *Plan) bool {
 			for role, played := range s.joint {
 				offered, wanted := map[term.Term]engine.Move{}, map[term.Term]engine.Move{}
 				for _, move := range own.Legal(lane, role, nil) {
-					same, _ := p.engine.Move(role, b.Engine.Term(role, move))
+					same, _ := e.Move(role, b.Engine.Term(role, move))
 					offered[b.Move(role, same)] = move
 				}
 				move, legal := offered[b.Move(role, played)]
@@ -54,9 +56,32 @@ func (b *Board) follows(ctx context.Context, p *Plan) bool {
 			}
 		}
 	}
-	own.Watch(ctx)
-	own.Load([]engine.State{b.Engine.Initial()})
-	return own.Playout(engine.Run{}).Faults&engine.CutOff == 0 && own.Err() == nil
+	return true
+}
+
+// endsWell reports whether the board's games end, and neither before their result is known nor far too soon.
+func (b *Board) endsWell(ctx context.Context) bool {
+	batch := b.Engine.NewBatch(0)
+	results, early := b.goalsAt(batch, b.ends), b.goalsAt(batch, b.lasts)
+	for _, game := range batch.Ended(nil) {
+		if early[0][game] != results[0][game] {
+			return false
+		}
+	}
+	batch.Watch(ctx)
+	batch.Load(slices.Repeat([]engine.State{b.Engine.Initial()}, len(b.ends)))
+	tally := batch.Playout(engine.Run{})
+	// A puzzle's board ends with its first pass.
+	return batch.Err() == nil && tally.Faults&engine.CutOff == 0 && (2*int(tally.Steps) >= len(b.changes()) || len(b.roles) == 1)
+}
+
+// goalsAt returns, by role, the board's goals in some states of the whole game.
+func (b *Board) goalsAt(batch engine.Batch, states []engine.State) [][]float64 {
+	var parts []engine.State
+	for _, state := range states {
+		parts = append(parts, b.State(state))
+	}
+	return goalsAt(b.Engine, batch, parts)
 }
 
 // explain reports whether each role's goals in the sampled games rise and fall with the sum of those on the boards.
@@ -67,11 +92,7 @@ func (p *Plan) explain(boards []*Board, goals [][]float64) bool {
 		sums[role] = make([]float64, len(goals[role]))
 	}
 	for _, b := range boards {
-		var ends []engine.State
-		for _, end := range b.ends {
-			ends = append(ends, b.State(end))
-		}
-		for role, own := range goalsAt(b.Engine, b.Engine.NewBatch(0), ends) {
+		for role, own := range b.goalsAt(b.Engine.NewBatch(0), b.ends) {
 			if p.picked && !correlate(own, goals[role], leastCorrelation/2) {
 				return false
 			}

@@ -45,6 +45,8 @@ type choice struct {
 	changers []big.Int
 }
 
+func newChoice(facts int) *choice { return &choice{changers: make([]big.Int, facts)} }
+
 // try plays each of a role's moves in place of the one in a step.
 func (c *choice) try(batch engine.Batch, s step, role int) {
 	batch.Load([]engine.State{s.from})

@@ -1,7 +1,6 @@
 package split
 
 import (
-	"math/big"
 	"math/bits"
 	"slices"
 
@@ -53,7 +52,7 @@ func (g *groups) join(a, b int) {
 func findBoards(e engine.Engine, games [][]step) (boards []factSet, picked bool) {
 	network, batch, moves := e.Network(), e.NewBatch(0), 0
 	dependent, together := newGroups(len(network.Facts)), newGroups(len(network.Facts))
-	c := &choice{changers: make([]big.Int, len(network.Facts))}
+	c := newChoice(len(network.Facts))
 	for _, s := range cover(games, len(network.Facts)) {
 		for role := 0; role < len(network.Roles) && moves < triedMoves; role++ {
 			c.try(batch, s, role)

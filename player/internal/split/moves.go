@@ -11,6 +11,66 @@ import (
 // An effect is a hash of what a move does on one board.
 type effect uint64
 
+// roleMoves sorts one role's moves by their effects on a board.
+type roleMoves struct {
+	effects []effect
+	// live marks the moves that the board has. In the end that is one for each effect, which chosen holds.
+	live   []bool
+	chosen map[effect]int
+	// passes marks the moves that leave the board's own facts alone.
+	passes []bool
+}
+
+// mergeMoves lets one move stand for all that have its effect. The steps are those of all sampled games.
+func (b *part) mergeMoves(steps []step) {
+	for r := range b.roles {
+		b.roles[r].effects = effects(b.network, r, b.own)
+	}
+	for r, isPass := range b.findPasses(steps) {
+		// Passing may count towards the end, where waiting does not.
+		role, fine := &b.roles[r], effects(b.network, r, b.kept)
+		role.chosen, role.passes = map[effect]int{}, make([]bool, len(fine))
+		for m := range fine {
+			if isPass[role.effects[m]] {
+				role.passes[m], role.effects[m] = true, ^fine[m]
+			}
+			_, known := role.chosen[role.effects[m]]
+			if role.live[m] = role.live[m] && !known; role.live[m] {
+				role.chosen[role.effects[m]] = m
+			}
+		}
+	}
+}
+
+// findPasses marks, by role, the effects that have left the board alone and
+// were played while it was in use, unless they have changed it with nothing else to blame.
+func (b *part) findPasses(steps []step) (passes []map[effect]bool) {
+	var quiet []map[effect]bool
+	for range b.roles {
+		quiet, passes = append(quiet, map[effect]bool{}), append(passes, map[effect]bool{})
+	}
+	for _, s := range steps {
+		if !s.changes(b.own) {
+			for r, move := range s.joint {
+				quiet[r][b.roles[r].effects[move]] = true
+			}
+		}
+	}
+	for _, s := range b.steps {
+		blamed := s.changes(b.own)
+		for r, move := range s.joint {
+			blamed = blamed && quiet[r][b.roles[r].effects[move]]
+		}
+		for r, move := range s.joint {
+			e := b.roles[r].effects[move]
+			if is, known := passes[r][e]; is || !known {
+				passes[r][e] = quiet[r][e] && !blamed
+			}
+		}
+	}
+	return passes
+}
+
 // effects returns those of a role's moves on some facts. It plays 64 moves at a time in three-valued
 // logic. Two moves are alike if they agree wherever the role's moves meet the rest of the circuit.
 func effects(network *circuit.Network, role int, facts factSet) []effect {
@@ -48,7 +108,7 @@ func effects(network *circuit.Network, role int, facts factSet) []effect {
 		}
 	}
 
-	found, may := make([]effect, len(moves)), ternary.New(network, role)
+	found, may := make([]effect, len(moves)), ternary.New(network, moves...)
 	for first := 0; first < len(moves); first += 64 {
 		chunk := moves[first:min(first+64, len(moves))]
 		for lane, move := range chunk {
@@ -56,7 +116,7 @@ func effects(network *circuit.Network, role int, facts factSet) []effect {
 		}
 		may.Propagate(network, gates)
 		for i, wire := range watched {
-			for lanes := may[wire] << (64 - len(chunk)) >> (64 - len(chunk)); lanes != 0; lanes &= lanes - 1 {
+			for lanes := may[wire] & ternary.FirstLanes(len(chunk)); lanes != 0; lanes &= lanes - 1 {
 				hash := &found[first+bits.TrailingZeros64(lanes)]
 				*hash = (*hash ^ *hash>>29 + effect(i+1)) * 0x9e3779b97f4a7c15
 			}

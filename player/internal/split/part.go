@@ -12,81 +12,61 @@ import (
 // A part is one board's share of the whole game's circuit.
 type part struct {
 	network *circuit.Network
-	// own holds the facts that choices were seen to decide on this board. Those in kept can change, and include them.
-	own, kept factSet
+	// own holds the facts that choices were seen to decide on this board, and clock those that
+	// no move affects. The board keeps both, and any others that can change there.
+	own, clock, kept factSet
 	// start is where play on the board begins. The facts that are not kept are as in held, which is
 	// a step later, when what is true only at first has gone. The goals read them from scoring instead.
 	start, held, scoring engine.State
-	// ends holds, for each sampled game, the state after the last change on this board.
-	ends []engine.State
-	// By role: each move's effect, the move that stands for each effect, and the effects that are passes.
-	effects [][]effect
-	chosen  []map[effect]int
-	passes  []map[effect]bool
+	// steps holds those of each sampled game from the first that changes the board to the last.
+	steps []step
+	// For each sampled game, lasts holds the state after the last change on this board, and ends
+	// that a round later, by when the rules may have noted the result.
+	lasts, ends []engine.State
+	roles       []roleMoves
 }
 
+// newPart returns nil if no sampled game changes the board.
 func newPart(ctx context.Context, p *Plan, own factSet) *part {
-	b := &part{network: p.engine.Network(), own: own}
+	b := &part{network: p.engine.Network(), own: own, clock: make(factSet, len(own))}
 	earliest := sampledSteps
 	for _, game := range p.games {
-		end := game[len(game)-1].to
-		for i, s := range slices.Backward(game) {
-			if !s.changes(own) {
-				if slices.Equal(end, s.to) {
-					end = s.from
-				}
-			} else if i < earliest {
-				earliest, b.start, b.held = i, s.from, s.to
+		first, last := slices.IndexFunc(game, func(s step) bool { return s.changes(own) }), len(game)-1
+		for last > 0 && !game[last].changes(own) {
+			last--
+		}
+		b.lasts, b.ends = append(b.lasts, game[last].to), append(b.ends, game[min(last+len(b.network.Roles), len(game)-1)].to)
+		if first >= 0 {
+			if b.steps = append(b.steps, game[first:last+1]...); first < earliest {
+				earliest, b.start, b.held = first, game[first].from, game[first].to
 			}
 		}
-		b.ends = append(b.ends, end)
 	}
 	if b.start == nil {
 		return nil
 	}
-	for role := range b.network.Roles {
-		b.effects = append(b.effects, effects(b.network, role, own))
-		b.chosen, b.passes = append(b.chosen, map[effect]int{}), append(b.passes, map[effect]bool{})
-	}
-	b.findPasses(slices.Concat(p.games...))
 	b.keep(ctx, p.boards)
+	b.mergeMoves(slices.Concat(p.games...))
 	return b
 }
 
-// findPasses marks the moves that have left the board alone, unless they have also changed it with nothing else to blame.
-func (b *part) findPasses(steps []step) {
-	for _, changed := range []bool{false, true} {
-		for _, s := range steps {
-			quiet := true
-			for role, move := range s.joint {
-				quiet = quiet && b.isPass(role, move)
-			}
-			for role, move := range s.joint {
-				if s.changes(b.own) == changed && (quiet || !changed) {
-					b.passes[role][b.effects[role][move]] = !changed
-				}
-			}
-		}
-	}
-}
-
-func (b *part) isPass(role int, move engine.Move) bool { return b.passes[role][b.effects[role][move]] }
-
-// keep finds the facts that can change while the other boards stand still, such as the
-// turn, and for each effect a move that can then be legal.
+// keep finds the facts that can change and the moves that can be legal while the other boards stand still.
 func (b *part) keep(ctx context.Context, boards []factSet) {
-	b.kept = slices.Clone(b.own)
 	clock := b.network.Clock()
 	for i, fact := range b.network.Facts {
 		if clock[fact.Now.Node()] {
-			add(b.kept, i)
+			add(b.clock, i)
 		}
+	}
+	b.kept = splice(b.own, b.own, b.clock)
+	for _, role := range b.network.Roles {
+		b.roles = append(b.roles, roleMoves{live: make([]bool, len(role.Moves))})
 	}
 	for grown := true; grown && ctx.Err() == nil; {
 		grown = false
 		folded := b.fold(b.held)
 		for i, fact := range b.network.Facts {
-			changes := fact.Next.Through(folded) != fact.Now.Through(folded) || has(b.start, i) != has(b.held, i)
+			changes := fact.Next.Through(folded) != fact.Now.Through(folded) || has(b.start, i) && !has(b.held, i)
 			if changes && !has(b.kept, i) && !slices.ContainsFunc(boards, func(own factSet) bool { return has(own, i) }) {
 				add(b.kept, i)
 				grown = true
@@ -94,15 +74,15 @@ func (b *part) keep(ctx context.Context, boards []factSet) {
 		}
 		for r, role := range b.network.Roles {
 			for m, move := range role.Moves {
-				if _, known := b.chosen[r][b.effects[r][m]]; !known && move.Legal.Through(folded) != circuit.False {
-					b.chosen[r][b.effects[r][m]], grown = m, true
+				if live := b.roles[r].live; !live[m] && move.Legal.Through(folded) != circuit.False {
+					live[m], grown = true, true
 				}
 			}
 		}
 	}
 }
 
-// fold returns the wire or the constant that each node equals, if only the chosen
+// fold returns the wire or the constant that each node equals, if only the live
 // moves are played and the facts that are not kept are as in a state.
 func (b *part) fold(held engine.State) []circuit.Wire {
 	folded := make([]circuit.Wire, len(b.network.Nodes))
@@ -114,43 +94,12 @@ func (b *part) fold(held engine.State) []circuit.Wire {
 		}
 	}
 	for r, role := range b.network.Roles {
-		for _, m := range b.chosen[r] {
-			folded[role.Moves[m].Does.Node()] = role.Moves[m].Does
+		for m, move := range role.Moves {
+			if b.roles[r].live[m] {
+				folded[move.Does.Node()] = move.Does
+			}
 		}
 	}
 	ternary.Fold(b.network, folded)
 	return folded
-}
-
-// findScoring holds the other boards as they start or as they end in one of some states, whichever
-// makes the goals depend most on this board. It reports whether they do at all.
-func (b *part) findScoring(e engine.Engine, ends []engine.State, solved engine.State) bool {
-	batch, widest, results := e.NewBatch(0), 0.0, b.ends
-	if solved != nil {
-		ends, results = append([]engine.State{solved}, ends...), append([]engine.State{solved}, results[1:]...)
-	}
-	for _, held := range append([]engine.State{b.held}, ends...) {
-		var played, unplayed []engine.State
-		for _, end := range results {
-			state := splice(b.kept, end, held)
-			played, unplayed = append(played, state), append(unplayed, splice(b.own, b.start, state))
-		}
-		without, goals, spread := goalsAt(e, batch, unplayed), goalsAt(e, batch, played), 0.0
-		if slices.EqualFunc(without, goals, slices.Equal) {
-			continue // they may yet vary, as with whose turn it is
-		}
-		for _, own := range goals {
-			var sound []float64
-			for lane, goal := range own {
-				if batch.GoalFaults(lane) == 0 {
-					sound = append(sound, goal)
-				}
-			}
-			spread += covariance(sound, sound)
-		}
-		if spread > widest {
-			widest, b.scoring = spread, held
-		}
-	}
-	return widest > 0
 }

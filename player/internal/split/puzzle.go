@@ -6,6 +6,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/internal/term"
 	"throng/player/internal/sat"
 )
 
@@ -37,6 +38,14 @@ type Line struct {
 	Moves []engine.Move
 }
 
+func (l Line) next(e engine.Engine) term.Term {
+	if len(l.Moves) == 0 {
+		return Pass
+	}
+	move, _ := e.Move(0, l.Board.Engine.Term(0, l.Moves[0]))
+	return l.Board.Move(0, move)
+}
+
 // Merge returns moves of a whole puzzle that follow a line on each board. The earlier lines go first where not all can.
 func Merge(ctx context.Context, e engine.Engine, root engine.State, lines []Line) (merged []engine.Move) {
 	batch := e.NewBatch(0)
@@ -46,19 +55,22 @@ func Merge(ctx context.Context, e engine.Engine, root engine.State, lines []Line
 		if len(legal) == 0 {
 			break
 		}
+		fitted := make([]bool, len(lines))
 		for i, line := range lines {
-			wanted := Pass
-			if len(line.Moves) > 0 {
-				move, _ := e.Move(0, line.Board.Engine.Term(0, line.Moves[0]))
-				wanted = line.Board.Move(0, move)
-			}
-			differs := func(move engine.Move) bool { return line.Board.Move(0, move) != wanted }
+			differs := func(move engine.Move) bool { return line.Board.Move(0, move) != line.next(e) }
 			if fitting := slices.DeleteFunc(slices.Clone(legal), differs); len(fitting) > 0 {
-				legal, lines[i].Moves = fitting, line.Moves[min(1, len(line.Moves)):]
+				legal, fitted[i] = fitting, len(line.Moves) > 0
 			}
 		}
-		merged = append(merged, legal[0])
+		from := batch.State(0, nil)
 		batch.Apply(legal[:1])
+		merged = append(merged, legal[0])
+		for i, line := range lines {
+			// Boards that follow one another may have the same moves.
+			if fitted[i] && (line.next(e) == Pass || step{from: from, to: batch.State(0, nil)}.changes(line.Board.own)) {
+				lines[i].Moves = line.Moves[1:]
+			}
+		}
 	}
 	return merged
 }

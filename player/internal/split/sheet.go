@@ -9,20 +9,19 @@ import (
 	"throng/internal/term"
 )
 
-// common ends a board after a round of passes, since the whole game may go on elsewhere.
+// common ends a board after a round of steps that leave it alone, since the whole game may go on elsewhere.
 // The roles draw on a board on which none has more than its least goal.
 const common = `yes
-(<= active (does ?r ?m) (not (pass ?r ?m)))
-(<= (next (passed 1)) (not active))
-(<= (next (passed ?n)) (true (passed ?m)) (after ?m ?n) (not active))
+(<= (next (passed 1)) (not changed))
+(<= (next (passed ?n)) (true (passed ?m)) (after ?m ?n) (not changed))
 (<= terminal (true (passed ?n)) (round ?n))
 (<= decided (scores ?r ?v) (distinct ?v 0))
 (<= (goal ?r ?v) (scores ?r ?v) decided)
 (<= (goal ?r ?v) (role ?r) (draw ?v) (not decided))
 `
 
-// promptEnd does not wait for those passes, so that a search sees the end as soon as the last move.
-const promptEnd = `(<= alive (legal ?r ?m) (not (pass ?r ?m))) (<= terminal (not alive))`
+// promptEnd does not wait for that round, so that a search sees the end as soon as the last move.
+const promptEnd = "(<= terminal finished)"
 
 func factTerm(fact int) term.Term { return term.Term(fmt.Sprintf("f%d", fact)) }
 
@@ -42,7 +41,7 @@ func (b *part) newWriter(text *bytes.Buffer, held engine.State) *writer {
 		w.atoms[fact.Now.Node()] = fmt.Sprintf("(true %s)", factTerm(i))
 	}
 	for r, role := range b.network.Roles {
-		for _, m := range b.chosen[r] {
+		for _, m := range b.roles[r].chosen {
 			w.atoms[role.Moves[m].Does.Node()] = fmt.Sprintf("(does r%d %s)", r, role.Moves[m].Term)
 		}
 	}
@@ -79,7 +78,14 @@ func (b *part) sheet(draw int) (sheet []byte, stakes []float64) {
 	play, score := b.newWriter(text, b.held), b.newWriter(text, b.scoring)
 	fmt.Fprintf(text, "(draw %d) (round %d)\n", draw, len(b.network.Roles))
 	play.rule("terminal", b.network.Terminal)
+	for _, sign := range b.findEnd() {
+		play.rule("finished", sign)
+	}
 	for i, fact := range b.network.Facts {
+		if has(b.own, i) {
+			play.rule("changed", fact.Now, fact.Next.Not())
+			play.rule("changed", fact.Now.Not(), fact.Next)
+		}
 		if has(b.kept, i) {
 			if play.rule(fmt.Sprintf("(next %s)", factTerm(i)), fact.Next); has(b.start, i) {
 				fmt.Fprintf(text, "(init %s)\n", factTerm(i))
@@ -89,10 +95,8 @@ func (b *part) sheet(draw int) (sheet []byte, stakes []float64) {
 	for r, role := range b.network.Roles {
 		fmt.Fprintf(text, "(role r%d) (after %d %d)\n", r, r, r+1)
 		for m, move := range role.Moves {
-			if chosen, known := b.chosen[r][b.effects[r][m]]; known {
-				if play.rule(fmt.Sprintf("(legal r%d %s)", r, role.Moves[chosen].Term), move.Legal); m == chosen && b.isPass(r, engine.Move(m)) {
-					fmt.Fprintf(text, "(pass r%d %s)\n", r, move.Term)
-				}
+			if chosen, known := b.roles[r].chosen[b.roles[r].effects[m]]; known {
+				play.rule(fmt.Sprintf("(legal r%d %s)", r, role.Moves[chosen].Term), move.Legal)
 			}
 		}
 		least, most := 100, 0

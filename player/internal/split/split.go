@@ -1,8 +1,9 @@
 // Package split finds the boards of a compound game, and makes a game of each.
 //
 // Trying moves in random games shows which facts go together (groups.go). A board's game has the
-// whole game's gates, with the other boards held still (part.go, sheet.go) and one move for all that
-// do the same on it (moves.go). It is kept if it follows the random games and explains their goals.
+// whole game's gates, with the other boards held still (part.go, sheet.go), one move for all that do
+// the same on it (moves.go), and its own end and goals (result.go). It is kept if it follows the
+// random games and explains their goals (check.go).
 // That is no proof, and a board knows nothing of the others, so its values are only estimates.
 package split
 
@@ -73,7 +74,7 @@ func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 		sheet, stakes := part.sheet(draw)
 		b := &Board{Stakes: stakes, part: part}
 		works := func(end string) bool {
-			return b.compile(ctx, append(sheet, end...), reasoner.Options{Backend: p.engine.Backend(), Memory: memory}) == nil && b.follows(ctx, p)
+			return b.compile(ctx, append(sheet, end...), reasoner.Options{Backend: p.engine.Backend(), Memory: memory}) == nil && b.follows(ctx, p.engine) && b.endsWell(ctx)
 		}
 		if !works(promptEnd) && !works("") {
 			return nil // the whole game can still be searched
@@ -122,9 +123,27 @@ const Pass term.Term = ""
 
 // Move returns the board's move that does the same there as a move of the whole game.
 func (b *Board) Move(role int, whole engine.Move) term.Term {
-	chosen, known := b.chosen[role][b.effects[role][whole]]
-	if !known || b.isPass(role, whole) {
+	moves := &b.roles[role]
+	chosen, known := moves.chosen[moves.effects[whole]]
+	if !known || moves.passes[whole] {
 		return Pass
 	}
 	return b.network.Roles[role].Moves[chosen].Term
+}
+
+// Choosers returns, for each board, the roles whose choice matters there. Every role must have a legal move.
+func Choosers(batch engine.Batch, state engine.State, legal [][]engine.Move, boards []*Board) [][]int {
+	s, c, roles := step{from: state}, newChoice(64*len(state)), make([][]int, len(boards))
+	for _, moves := range legal {
+		s.joint = append(s.joint, moves[0])
+	}
+	for role := range legal {
+		c.try(batch, s, role)
+		for i, b := range boards {
+			if slices.ContainsFunc(c.decided, func(fact int) bool { return has(b.own, fact) }) {
+				roles[i] = append(roles[i], role)
+			}
+		}
+	}
+	return roles
 }

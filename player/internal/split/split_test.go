@@ -26,7 +26,8 @@ func TestEachWayOfJoiningSplitsIntoItsBoards(t *testing.T) {
 	}{
 		{"connect-crosswise-first", 100, 8},
 		{"connect-tuple-sum", 50, 8},
-		{"connect-serial-sum", 50, 8},
+		{"connect-unnamed-sum", 50, 8},
+		{"connect-serial-latched", 50, 8},
 		{"connect-picked-first", 100, 8},
 		{"breakthrough-picked-sum", 50, 81},
 		{"othello-serial-sum", 50, 37},

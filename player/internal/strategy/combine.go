@@ -22,7 +22,7 @@ func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 		moves = append(moves, insight.Candidate{Move: t.engine.Term(role, move), Probability: 1})
 	}
 	chosen, mixed := false, false
-	for _, b := range v.boards {
+	for board, b := range v.boards {
 		part := b.Snapshot(role, false)
 		if part.Values == nil {
 			continue
@@ -31,7 +31,7 @@ func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 		for r, stake := range b.board.Stakes {
 			values[r], stakes[r] = values[r]+stake*part.Values[r], stakes[r]+stake
 		}
-		if !v.chooses(role, b) || len(part.Moves) == 0 {
+		if !slices.Contains(v.choosers[board], role) || len(part.Moves) == 0 {
 			for i := range moves {
 				moves[i].Value += b.board.Stakes[role] * part.Values[role]
 			}

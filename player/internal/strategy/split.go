@@ -38,6 +38,8 @@ type splitView struct {
 	boards []*boardThinker
 	// legal holds each role's moves in the whole game.
 	legal [][]engine.Move
+	// choosers holds, by board, the roles whose choice now matters there.
+	choosers [][]int
 }
 
 type boardThinker struct {
@@ -83,23 +85,23 @@ func (t *splitThinker) Advance(state engine.State, _ []engine.Move) {
 
 // moveTo brings some thinkers to the present state, and shows them.
 func (t *splitThinker) moveTo(whole *gameThinker, boards []*boardThinker) {
-	v := &splitView{whole, boards, make([][]engine.Move, len(t.engine.Roles()))}
+	v := &splitView{whole: whole, boards: boards, legal: make([][]engine.Move, len(t.engine.Roles())), choosers: make([][]int, len(boards))}
 	whole.Advance(t.state, nil)
+	var parts []*split.Board
 	for _, b := range boards {
 		b.Advance(b.board.State(t.state), nil)
+		parts = append(parts, b.board)
 	}
-	if t.batch.Load([]engine.State{t.state}); !t.batch.Terminal(0) {
-		for role := range v.legal {
-			v.legal[role] = t.batch.Legal(0, role, nil)
-		}
+	t.batch.Load([]engine.State{t.state})
+	open := boards != nil && !t.batch.Terminal(0)
+	for role := 0; role < len(v.legal) && open; role++ {
+		v.legal[role] = t.batch.Legal(0, role, nil)
+		open = len(v.legal[role]) > 0
+	}
+	if open {
+		v.choosers = split.Choosers(t.batch, t.state, v.legal, parts)
 	}
 	t.view.Store(v)
-}
-
-// chooses reports whether a role's moves differ on a board.
-func (v *splitView) chooses(role int, b *boardThinker) bool {
-	legal := v.legal[role]
-	return slices.ContainsFunc(legal, func(move engine.Move) bool { return b.board.Move(role, move) != b.board.Move(role, legal[0]) })
 }
 
 func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine.Fault, err error) {
@@ -128,17 +130,17 @@ func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine
 // split leaves a game whole if it can be solved, or if a net is stored for it, since that would be wasted.
 func (t *splitThinker) split(ctx context.Context) error {
 	whole := t.view.Load().whole
+	if whole.recall(); Recognised(whole) {
+		t.plan = nil
+		return nil
+	}
 	brief, cancel := Share(ctx, firstLookShare)
 	defer cancel()
 	if err := whole.tree.Search(brief, firstLookLeaves); err != nil {
 		return err
 	}
-	if err := whole.solve(ctx); err != nil {
+	if err := whole.solve(ctx); err != nil || whole.proven() {
 		return err
-	}
-	if whole.recall(); Recognised(whole) || whole.proven() {
-		t.plan = nil
-		return nil
 	}
 	found := t.compile(ctx, t.Options)
 	if found == nil {
@@ -160,8 +162,8 @@ func (t *splitThinker) split(ctx context.Context) error {
 // wanted returns the boards to think about: in a turn those on which a wanted role moves, and
 // between turns the others, where it will move later. If there are none, all that are open will do.
 func (t *splitThinker) wanted(v *splitView, pondering bool) (boards []*boardThinker) {
-	for _, b := range v.boards {
-		moves := slices.ContainsFunc(t.Roles, func(role int) bool { return v.chooses(role, b) })
+	for i, b := range v.boards {
+		moves := slices.ContainsFunc(t.Roles, func(role int) bool { return slices.Contains(v.choosers[i], role) })
 		if pondering && !moves && !b.proven() || !pondering && (moves || !b.prepared) {
 			boards = append(boards, b)
 		}

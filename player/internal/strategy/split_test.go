@@ -95,19 +95,20 @@ func TestAProofInTheWholeGameOverrulesABoard(t *testing.T) {
 	}
 }
 
-func TestOneMoveTakesTheBestOnBothBoards(t *testing.T) {
+func TestTheBoardsInUseDecideTheMove(t *testing.T) {
 	// White must block the left board's first column and the right board's last.
-	sheet := compound.Sheet(t, "connect-tuple-sum") + `(<= (init (disc left 1 ?y black)) (low ?y))
-	(<= (init (disc right 7 ?y black)) (low ?y)) (low 1) (low 2) (low 3)`
-	e := enginetest.Compile(t, sheet, "")
-	log, _ := test.NewNullLogger()
-	thinker := New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 500, NoLearning: true, Seed: 1, Log: log})
-	if _, err := thinker.Think(t.Context(), false); err != nil {
-		t.Fatal(err)
-	}
-	s := thinker.Snapshot(0, false)
-	if c := s.Draw(0.999); s.Method != "split" || len(s.Moves) != 49 || c.Move != "(both (drop 1) (drop 7))" || c.Proven {
-		t.Errorf("%s picks %+v of %d", s.Method, c, len(s.Moves))
+	const threats = `(<= (init (disc left 1 ?y black)) (low ?y)) (<= (init (disc right 7 ?y black)) (low ?y)) (low 1) (low 2) (low 3)`
+	for name, want := range map[string]term.Term{"connect-tuple-sum": "(both (drop 1) (drop 7))", "connect-unnamed-sum": "(drop 1)"} {
+		e := enginetest.Compile(t, compound.Sheet(t, name)+threats, "")
+		log, _ := test.NewNullLogger()
+		thinker := New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 500, NoLearning: true, Seed: 1, Log: log})
+		if _, err := thinker.Think(t.Context(), false); err != nil {
+			t.Fatal(err)
+		}
+		s := thinker.Snapshot(0, false)
+		if c := s.Draw(0.999); s.Method != "split" || c.Move != want || c.Value == 0 || c.Proven {
+			t.Errorf("in %s, %s picks %+v", name, s.Method, c)
+		}
 	}
 }
 

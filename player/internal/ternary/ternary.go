@@ -10,15 +10,18 @@ import (
 // Possibilities holds, for each wire, those of 64 cases in which it may be true.
 type Possibilities []uint64
 
-// New starts with no move of a role played, and all else unknown.
-func New(network *circuit.Network, role int) Possibilities {
+// New starts with none of some moves played, and all else unknown.
+func New(network *circuit.Network, unplayed ...circuit.Move) Possibilities {
 	may := Possibilities(slices.Repeat([]uint64{^uint64(0)}, 2*len(network.Nodes)))
 	may[circuit.False] = 0
-	for _, move := range network.Roles[role].Moves {
+	for _, move := range unplayed {
 		may.Fix(move.Does, 0)
 	}
 	return may
 }
+
+// FirstLanes returns a set of from 1 to 64 lanes.
+func FirstLanes(count int) uint64 { return ^uint64(0) >> (64 - count) }
 
 // Fix makes a wire true in some lanes and false in the rest.
 func (may Possibilities) Fix(wire circuit.Wire, lanes uint64) {
