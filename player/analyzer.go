@@ -63,10 +63,8 @@ func (a *Analyzer) AnalyzeHidden(ctx context.Context, role int, seen []protocol.
 	if _, err := a.game.Legal(ctx, a.game.Initial(), role); err != nil {
 		return Analysis{}, err
 	}
-	var allowed time.Duration
-	if deadline, timed := ctx.Deadline(); timed && a.options.Nodes <= 0 {
-		allowed = time.Duration(observingShare * float64(time.Until(deadline)))
-	}
+	deadline, _ := ctx.Deadline()
+	allowed := a.options.observingTime(deadline)
 	a.thinker = nil // to make room
 	var believer *beliefThinker
 	if err := serial.Catch(func() (err error) {

@@ -83,7 +83,7 @@ func (s *session) readView(m message, percepts []reasoner.Term, sent reasoner.Te
 	if s.form == jointMoves {
 		return n, errors.New("this is a GDL-II message, and the match has had joint moves so far")
 	}
-	n.view = &View{Move: sent}
+	n.view = &View{Move: sent, Unconfirmed: m.ownMove == ""}
 	if m.ownMove != "" {
 		n.view.Move, err = s.Rules.ParseTerm(m.ownMove)
 	}

@@ -20,16 +20,18 @@ import (
 const startPeek = "(START m guesser (" + playertest.Peek + ") 10 10)"
 
 func TestEachManagersFormOfAHiddenGame(t *testing.T) {
-	const seen, ended = "play hidden &{peek [(shown tails)] []}", "stop hidden &{(repeat tails) [] []}"
+	views := func(unconfirmed string) []string {
+		return []string{"play hidden &{peek " + unconfirmed + " [(shown tails)] []}", "stop hidden &{(repeat tails) " + unconfirmed + " [] []}"}
+	}
 	for name, c := range map[string]struct {
 		first, second, stop string
 		calls               []string
 		goals               []int
 	}{
-		"Dresden 2016": {"0 NIL NIL", "1 PEEK ((SHOWN TAILS) )", "2 (REPEAT TAILS) ()", []string{seen, ended}, nil},
-		"Dresden 2011": {"NIL", "((SHOWN TAILS) )", "()", []string{seen, ended}, nil},
+		"Dresden 2016": {"0 NIL NIL", "1 PEEK ((SHOWN TAILS) )", "2 (REPEAT TAILS) ()", views("false"), nil},
+		"Dresden 2011": {"NIL", "((SHOWN TAILS) )", "()", views("true"), nil},
 		"ggp-base": {"NIL", "(peek (toss tails))", "((repeat tails) noop)", []string{
-			"play hidden &{peek [(shown tails)] [peek (toss tails)]}", "stop hidden &{(repeat tails) [] [(repeat tails) noop]}"}, []int{100, 0}},
+			"play hidden &{peek false [(shown tails)] [peek (toss tails)]}", "stop hidden &{(repeat tails) false [] [(repeat tails) noop]}"}, []int{100, 0}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The script runs out, so the server must work out the only legal move from the percept.
@@ -70,7 +72,7 @@ func TestDresdenHidesAGameWithoutPercepts(t *testing.T) {
 		m.expect("(PLAY m NIL)", "wait")
 		m.expect("(PLAY m ())", "(guess heads)", "(guess tails)")
 	})
-	expectCalls(t, &script.Player, "play []", "play hidden &{wait [] []}", "abort")
+	expectCalls(t, &script.Player, "play []", "play hidden &{wait true [] []}", "abort")
 }
 
 func TestDresdensRevealingRuleGivesJointMoves(t *testing.T) {

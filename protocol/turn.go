@@ -157,7 +157,7 @@ func (s *session) playsHidden(n news) bool { return n.view != nil || s.Rules.Hid
 func (s *session) viewOf(n news, percepts []reasoner.Term) *View {
 	switch {
 	case n.view != nil:
-		return &View{Move: n.view.Move, Percepts: slices.Clone(n.view.Percepts)}
+		return &View{Move: n.view.Move, Unconfirmed: n.view.Unconfirmed, Percepts: slices.Clone(n.view.Percepts)}
 	case n.joint != nil:
 		return &View{Move: n.joint[s.Role], Percepts: slices.Clone(percepts), Joint: slices.Clone(n.joint)}
 	}

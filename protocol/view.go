@@ -20,9 +20,11 @@ type HiddenMatch interface {
 
 // View is what one role learns from a step.
 type View struct {
-	// Move is the role's own move as it was played. If the manager does not say,
-	// it is the move that was sent, which a late reply can make wrong.
+	// Move is the role's own move as it was played, unless it is Unconfirmed.
 	Move reasoner.Term
+	// Unconfirmed says that the manager does not tell which move it played. Move is
+	// then the one that was sent, which a late reply can make wrong.
+	Unconfirmed bool
 	// Percepts is sorted.
 	Percepts []reasoner.Term
 	// Joint is the whole joint move if the manager reveals it, as ggp-base does, and otherwise nil.
