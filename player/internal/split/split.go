@@ -68,6 +68,10 @@ func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 		if part == nil || ctx.Err() != nil {
 			return nil
 		}
+		// Where roles pick among boards that are all played out, the whole game's search is as strong.
+		if p.picked && len(goals) > 1 && !part.endsGame(p.engine) {
+			return nil
+		}
 		if !part.findScoring(p.engine, ends, solved) {
 			continue
 		}

@@ -29,7 +29,7 @@ func TestEachWayOfJoiningSplitsIntoItsBoards(t *testing.T) {
 		{"connect-unnamed-sum", 50, 8},
 		{"connect-serial-latched", 50, 8},
 		{"connect-picked-first", 100, 8},
-		{"breakthrough-picked-sum", 50, 81},
+		{"breakthrough-crosswise-sum", 50, 81},
 		{"othello-serial-sum", 50, 37},
 		{"tiles-tuple-both", 100, 10},
 	} {
@@ -76,6 +76,9 @@ func TestOtherGamesStayWhole(t *testing.T) {
 		if boardsOf(t.Context(), enginetest.Load(t, game, "")) != nil {
 			t.Errorf("%s is split", game)
 		}
+	}
+	if boardsOf(t.Context(), enginetest.Compile(t, compound.Sheet(t, "connect-picked-sum"), "")) != nil {
+		t.Error("split although the roles pick among boards that are all played out")
 	}
 	sheet := compound.Sheet(t, "connect-tuple-sum")
 	for name, change := range map[string][2]string{

@@ -40,7 +40,6 @@ func BenchmarkSplitAgainstWhole(b *testing.B) {
 			var matches, points float64
 			for seat := 0; b.Loop(); seat = 1 - seat {
 				goals := playSplitMatch(b, e, seat)
-				b.Log(goals[seat], " to ", goals[1-seat])
 				matches, points = matches+1, points+float64(cmp.Compare(goals[seat], goals[1-seat])+1)/2
 			}
 			// Wilson's 95% interval.
