@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -62,6 +63,9 @@ func newCompileCommand(a *app) *cobra.Command {
 		}
 		defer game.Close()
 		e := engine.Of(game)
+		if *dump != "" && e.Network() == nil {
+			return errors.New("this game's moves are compiled part by part, so its stages are those of another game")
+		}
 		switch *dump {
 		case "ground":
 			return e.(engine.Compiled).WriteGround(cmd.Context(), a.out)
@@ -76,15 +80,18 @@ func newCompileCommand(a *app) *cobra.Command {
 }
 
 func describeCompiled(e engine.Engine, read engine.Stage) compileResult {
-	report, net := e.Report(), e.Network()
+	report := e.Report()
 	result := compileResult{
-		Backend: e.Backend(), Facts: len(net.Facts), Gates: report.Gates,
+		Backend: e.Backend(), Facts: e.FactCount(), Gates: report.Gates,
 		Phases: report.Phases, Instructions: report.Instructions, CodeBytes: report.CodeBytes,
 	}
-	for _, role := range net.Roles {
-		result.Moves = append(result.Moves, len(role.Moves))
+	if net := e.Network(); net != nil {
+		result.Facts = len(net.Facts)
+	}
+	for role := range e.Roles() {
+		result.Moves = append(result.Moves, e.MoveCount(role))
 		if e.Hidden() {
-			result.Percepts = append(result.Percepts, len(role.Percepts))
+			result.Percepts = append(result.Percepts, e.PerceptCount(role))
 		}
 	}
 	for _, stage := range append([]engine.Stage{read}, report.Stages...) {
