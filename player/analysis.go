@@ -31,6 +31,9 @@ type Analysis struct {
 	// Leaves, Playouts and Seconds measure the search of this position, apart from solving and training.
 	Leaves, Playouts int64
 	Seconds          float64
+	// TrainingSteps and TrainingSeconds measure the net's self-play, for all positions so far.
+	TrainingSteps   int64
+	TrainingSeconds float64
 }
 
 // Candidate is one legal move.
@@ -60,12 +63,13 @@ type Observable interface {
 }
 
 func newAnalysis(thinker strategy.Thinker, roles int) Analysis {
-	a := Analysis{Knowledge: strategy.Recognised(thinker), Moves: make([][]Candidate, roles)}
+	a := Analysis{Moves: make([][]Candidate, roles)}
 	for role := range roles {
 		s := thinker.Snapshot(role, a.Values == nil)
 		if a.Values == nil {
 			a.Backend, a.Method, a.Values, a.Proven, a.Mixed, a.Line = s.Backend, s.Method, s.Values, s.Proven, s.Mixed, s.Line
 			a.Leaves, a.Playouts, a.Seconds = s.Leaves, s.Playouts, s.Seconds
+			a.TrainingSteps, a.TrainingSeconds, a.Knowledge = s.TrainingSteps, s.TrainingSeconds, s.Knowledge
 		}
 		for _, c := range s.Moves {
 			if !c.Searched {

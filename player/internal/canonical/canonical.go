@@ -11,6 +11,7 @@ package canonical
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -28,8 +29,9 @@ const maxSize = 4 << 20
 // Form is a game's identity.
 type Form struct {
 	// Key is the same for two sheets only if they differ in nothing but names and order.
-	Key     string
-	symbols map[string]*name
+	Key string
+	// shared has each symbol in the names of the form, and own is its inverse.
+	shared, own map[string]string
 }
 
 // Of finds the form of a sheet. It refuses one with percepts, in which the order of the goal rules counts.
@@ -61,7 +63,11 @@ func Of(rules *reasoner.Rules) (Form, error) {
 		number("?", rule.variables)
 		digests[i] = rule.digest()
 	}
-	return Form{hex.EncodeToString(digest("", digests)), s.symbols}, nil
+	form := Form{hex.EncodeToString(digest("", digests)), map[string]string{}, map[string]string{}}
+	for own, n := range s.symbols {
+		form.shared[own], form.own[n.text] = n.text, own
+	}
+	return form, nil
 }
 
 func number(prefix string, names []*name) {
@@ -70,16 +76,18 @@ func number(prefix string, names []*name) {
 	}
 }
 
-// Rename returns a fact or a role in the names that all sheets of this form share.
-func (f Form) Rename(t term.Term) term.Term {
+// Rename returns a term in the names that all sheets of this form share.
+func (f Form) Rename(t term.Term) term.Term { return replace(t, f.shared) }
+
+// Restore is the inverse of Rename.
+func (f Form) Restore(t term.Term) term.Term { return replace(t, f.own) }
+
+func replace(t term.Term, names map[string]string) term.Term {
 	args := t.Args()
 	for i, arg := range args {
-		args[i] = f.Rename(arg)
+		args[i] = replace(arg, names)
 	}
-	if symbol, known := f.symbols[t.Name()]; known {
-		return term.New(symbol.text, args...)
-	}
-	return term.New(t.Name(), args...)
+	return term.New(cmp.Or(names[t.Name()], t.Name()), args...)
 }
 
 func (s sentence) digest() []byte {

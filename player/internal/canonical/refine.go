@@ -35,7 +35,7 @@ func (r *refiner) order(sentences []sentence, live, wanted []*name) {
 			outcomes[0]++ // they are taken to be interchangeable, so any will do
 		}
 		for i, n := range tied {
-			n.colour = mix(n.colour, outcomes[i])
+			n.colour = Mix(n.colour, outcomes[i])
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (r *refiner) refine(sentences []sentence, live []*name) {
 			r.addUses(s.nodes)
 		}
 		for _, n := range live {
-			n.colour = mix(n.colour, n.uses)
+			n.colour = Mix(n.colour, n.uses)
 		}
 		before, after = after, r.countColours(live)
 	}
@@ -92,12 +92,12 @@ func (r *refiner) addUses(nodes []node) {
 	r.hashes = append(r.hashes[:0], make([]uint64, len(nodes))...)
 	hashes := r.hashes
 	for i, n := range slices.Backward(nodes) {
-		if hashes[i] = mix(mix(n.name.colour, uint64(n.place)), hashes[i]); i > 0 {
+		if hashes[i] = Mix(Mix(n.name.colour, uint64(n.place)), hashes[i]); i > 0 {
 			hashes[n.parent] += hashes[i]
 		}
 	}
 	for i, n := range nodes {
-		hashes[i] = mix(hashes[n.parent], hashes[i])
+		hashes[i] = Mix(hashes[n.parent], hashes[i])
 		n.name.uses += hashes[i]
 	}
 }
@@ -112,8 +112,8 @@ func (r *refiner) countColours(names []*name) int {
 	return len(slices.Compact(r.colours))
 }
 
-// mix ends with the finaliser of SplitMix64.
-func mix(a, b uint64) uint64 {
+// Mix hashes two numbers. It ends with the finaliser of SplitMix64.
+func Mix(a, b uint64) uint64 {
 	x := bits.RotateLeft64(a, 23)*0xd1342543de82ef95 + b + 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

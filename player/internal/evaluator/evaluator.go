@@ -21,12 +21,12 @@ type Traits struct {
 	Opposed bool
 	// Priors says that the evaluator fills in Leaves.Priors.
 	Priors bool
+	// Read, if set, takes what the evaluator needs of the leaves in place of their states. The evaluator is not sampled.
+	Read engine.Reader
 }
 
 // Leaves is a batch of positions to value. Each is one joint move from a node of the tree.
 type Leaves struct {
-	// Root is where the search starts.
-	Root engine.State
 	// Groups divides the leaves by their parents.
 	Groups []Group
 	Count  int
@@ -49,26 +49,29 @@ type Leaves struct {
 
 // A Group is a run of leaves with one parent.
 type Group struct {
-	Parent engine.State
-	// Mover is the role that chooses among the leaves, or is negative if several do.
+	// Mover is chance if that had a choice, beside at most one player. Otherwise it is
+	// the role that chose among the leaves, or is negative if several did.
 	Mover        int
 	First, Count int
 }
 
 // Reset empties the batch.
-func (l *Leaves) Reset(root engine.State, batch engine.Batch) {
-	*l = Leaves{Root: root, Batch: batch, Groups: l.Groups[:0], Values: l.Values[:0], Priors: l.Priors[:0], states: l.states[:0], ends: l.ends[:0]}
+func (l *Leaves) Reset(batch engine.Batch) {
+	*l = Leaves{Batch: batch, Groups: l.Groups[:0], Values: l.Values[:0], Priors: l.Priors[:0], states: l.states[:0], ends: l.ends[:0]}
 }
 
 // Add appends a group.
-func (l *Leaves) Add(parent engine.State, mover, count int) {
-	l.Groups = append(l.Groups, Group{parent, mover, l.Count, count})
+func (l *Leaves) Add(mover, count int) {
+	l.Groups = append(l.Groups, Group{mover, l.Count, count})
 	l.Count += count
 }
 
-// ReadStates takes the states of the next leaves from the batch.
-func (l *Leaves) ReadStates() {
-	l.states = l.Batch.States(l.states)
+// ReadStates takes the states of the next leaves from the batch, or what read gives in their place.
+func (l *Leaves) ReadStates(read engine.Reader) {
+	if read == nil {
+		read = engine.Batch.States
+	}
+	l.states = read(l.Batch, l.states)
 	if l.Batch.Lanes() == 1 {
 		l.ends = append(l.ends, len(l.states))
 	}
@@ -80,7 +83,7 @@ func (l *Leaves) State(leaf int) engine.State { return l.States(Group{First: lea
 // States returns those of a group, one after another.
 func (l *Leaves) States(g Group) []uint64 {
 	if len(l.states) == 0 {
-		l.ReadStates()
+		l.ReadStates(nil)
 	}
 	return l.states[l.start(g.First):l.start(g.First+g.Count)]
 }
@@ -89,5 +92,5 @@ func (l *Leaves) start(leaf int) int {
 	if leaf > 0 && len(l.ends) > 0 {
 		return l.ends[leaf-1]
 	}
-	return leaf * len(l.Root)
+	return leaf * (len(l.states) / (l.Count * max(l.Copies, 1)))
 }

@@ -2,6 +2,7 @@
 package insight
 
 import (
+	"throng/internal/draw"
 	"throng/internal/engine"
 	"throng/internal/term"
 )
@@ -29,6 +30,11 @@ type Snapshot struct {
 	// Leaves, Playouts and Seconds measure the work done on this position.
 	Leaves, Playouts int64
 	Seconds          float64
+	// TrainingSteps and TrainingSeconds measure the self-play for all positions so far.
+	TrainingSteps   int64
+	TrainingSeconds float64
+	// Knowledge says that the game was recognised in what is stored.
+	Knowledge bool
 }
 
 // Candidate is one legal move.
@@ -64,10 +70,5 @@ func Line(e engine.Engine, joints [][]engine.Move) (line [][]term.Term) {
 
 // Draw picks one of the moves by their probabilities, given a number from 0 to 1. There must be some.
 func (s Snapshot) Draw(uniform float64) Candidate {
-	for _, c := range s.Moves {
-		if uniform -= c.Probability; uniform < 0 {
-			return c
-		}
-	}
-	return s.Moves[0]
+	return draw.By(s.Moves, func(c Candidate) float64 { return c.Probability }, uniform)
 }

@@ -37,9 +37,10 @@ type record struct {
 	// Width is the length of a row.
 	Width int         `json:"width"`
 	Roles []term.Term `json:"roles"`
+	// Facts names the inputs, derived ones too.
 	Facts []term.Term `json:"facts"`
 
-	// rows has one for each fact, then the biases, then a head for each mover and role.
+	// rows has one for each input, then the biases, then a head for each mover and role.
 	// The movers are the roles, and then one for several at once.
 	rows [][]float32
 }

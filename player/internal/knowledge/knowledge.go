@@ -15,39 +15,36 @@ import (
 )
 
 // An Entry is the place of one compiled game in a folder. It goes by the names of
-// facts and roles, since another sheet of the same game numbers them otherwise.
+// inputs and roles, since another sheet of the same game numbers them otherwise.
 type Entry struct {
-	folder       Folder
-	key, game    string
-	roles, facts []term.Term
+	folder Folder
+	form   canonical.Form
+	game   string
+	roles  []term.Term
 }
 
 // Entry fails for a game that cannot be stored.
 func (f Folder) Entry(game *reasoner.Game) (*Entry, error) {
-	network := engine.Of(game).Network()
-	if network == nil {
+	if engine.Of(game).Network() == nil {
 		return nil, errors.New("the game is not compiled, and the prover has no net")
 	}
 	form, err := canonical.Of(game.Rules())
 	if err != nil {
 		return nil, err
 	}
-	e := &Entry{folder: f, key: form.Key, game: game.Rules().Name()}
+	e := &Entry{folder: f, form: form, game: game.Rules().Name()}
 	for _, role := range game.Roles() {
 		e.roles = append(e.roles, form.Rename(role))
-	}
-	for _, fact := range network.Facts {
-		e.facts = append(e.facts, form.Rename(fact.Term))
 	}
 	return e, nil
 }
 
 // Path is that of the game's file, which may not exist.
-func (e *Entry) Path() string { return e.folder.pathOf(e.key) }
+func (e *Entry) Path() string { return e.folder.pathOf(e.form.Key) }
 
 // Read returns the stored net, or the zero value if there is none.
 func (e *Entry) Read() (l strategy.Learnt, err error) {
-	r, err := e.folder.read(e.key)
+	r, err := e.folder.read(e.form.Key)
 	if errors.Is(err, fs.ErrNotExist) {
 		return l, nil
 	} else if err != nil {
@@ -56,19 +53,11 @@ func (e *Entry) Read() (l strategy.Learnt, err error) {
 	if !slices.Equal(slices.Sorted(slices.Values(r.Roles)), slices.Sorted(slices.Values(e.roles))) {
 		return l, errors.New("it is damaged: its roles are not the game's")
 	}
-	e.folder.touch(e.key)
+	e.folder.touch(e.form.Key)
 
-	rowOf := map[term.Term][]float32{}
-	for i, fact := range r.Facts {
-		rowOf[fact] = r.rows[i]
-	}
-	w := neural.Weights{Bias: r.rows[len(r.Facts)]}
-	for _, fact := range e.facts {
-		row, known := rowOf[fact]
-		if !known { // the other circuit showed that it never changes
-			row = make([]float32, r.Width)
-		}
-		w.Facts = append(w.Facts, row)
+	w := neural.Weights{Inputs: r.rows[:len(r.Facts)], Bias: r.rows[len(r.Facts)], Steps: r.Steps}
+	for _, name := range r.Facts {
+		w.Names = append(w.Names, e.form.Restore(name))
 	}
 	var stored []int
 	for _, role := range e.roles {
@@ -82,13 +71,17 @@ func (e *Entry) Read() (l strategy.Learnt, err error) {
 		}
 		w.Heads = append(w.Heads, own)
 	}
-	return strategy.Learnt{Weights: w, Steps: r.Steps, Strong: r.Strong}, nil
+	return strategy.Learnt{Weights: w, Strong: r.Strong}, nil
 }
 
 // Write stores a net, unless the folder has one of this game with more steps behind it.
 func (e *Entry) Write(l strategy.Learnt) error {
-	return e.folder.write(&record{
-		Key: e.key, Game: e.game, Steps: l.Steps, Strong: l.Strong,
-		Net: netKind, Width: neural.Width, Roles: e.roles, Facts: e.facts, rows: l.Weights.Rows(),
-	})
+	r := &record{
+		Key: e.form.Key, Game: e.game, Steps: l.Steps, Strong: l.Strong,
+		Net: netKind, Width: neural.Width, Roles: e.roles, rows: l.Rows(),
+	}
+	for _, name := range l.Names {
+		r.Facts = append(r.Facts, e.form.Rename(name))
+	}
+	return e.folder.write(r)
 }

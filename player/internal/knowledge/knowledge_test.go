@@ -15,12 +15,13 @@ import (
 	"time"
 
 	"throng/internal/term"
+	"throng/player/internal/canonical"
 	"throng/player/internal/neural"
 	"throng/player/internal/strategy"
 )
 
 func entry(f Folder, key string) *Entry {
-	return &Entry{folder: f, key: strings.Repeat(key, 64), roles: []term.Term{"#0", "#1"}, facts: []term.Term{"#2", "(#3 #0)"}}
+	return &Entry{folder: f, form: canonical.Form{Key: strings.Repeat(key, 64)}, roles: []term.Term{"#0", "#1"}}
 }
 
 func rows(values ...float32) (all [][]float32) {
@@ -31,8 +32,8 @@ func rows(values ...float32) (all [][]float32) {
 }
 
 func learnt(steps int64) strategy.Learnt {
-	return strategy.Learnt{Steps: steps, Strong: true, Weights: neural.Weights{
-		Facts: rows(1, 2), Bias: rows(float32(steps))[0], Heads: [][][]float32{rows(10, 11), rows(20, 21), rows(30, 31)},
+	return strategy.Learnt{Strong: true, Weights: neural.Weights{
+		Steps: steps, Names: []term.Term{"#2", "(#3 #0)"}, Inputs: rows(1, 2), Bias: rows(float32(steps))[0], Heads: [][][]float32{rows(10, 11), rows(20, 21), rows(30, 31)},
 	}}
 }
 
@@ -43,12 +44,12 @@ func write(t *testing.T, e *Entry, steps int64) {
 	}
 }
 
-func TestRowsFollowTheNamesOfFactsAndRoles(t *testing.T) {
+func TestRowsFollowTheNamesOfRoles(t *testing.T) {
 	e := entry(Folder{Path: t.TempDir()}, "a")
 	write(t, e, 7)
-	e.roles, e.facts = []term.Term{"#1", "#0"}, []term.Term{"(#3 #0)", "#4", "#2"}
+	e.roles = []term.Term{"#1", "#0"}
 	want := learnt(7)
-	want.Weights.Facts, want.Weights.Heads = rows(2, 0, 1), [][][]float32{rows(21, 20), rows(11, 10), rows(31, 30)}
+	want.Heads = [][][]float32{rows(21, 20), rows(11, 10), rows(31, 30)}
 	if got, err := e.Read(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -75,7 +75,7 @@ func (t *Tree) tighten(n *node) {
 	if n.solved() {
 		return
 	}
-	if n.byChance {
+	if n.draw == byChance {
 		t.averageBounds(n)
 		return
 	}

@@ -10,8 +10,6 @@ import (
 	"throng/internal/engine"
 	"throng/internal/term"
 	"throng/player/internal/evaluator"
-	"throng/player/internal/neural"
-	"throng/player/internal/relevance"
 )
 
 // randomGame returns a game of turns on a graph without cycles, whose goals often tie, and the
@@ -103,16 +101,14 @@ func TestANetLearnsWhatChanceWillDo(t *testing.T) {
 		(wins 1 1) (wins 2 1) (wins 2 2) (wins 2 3) (wins 3 4) (wins 3 1) (wins 4 4)
 		(<= terminal (true over))
 		(<= (goal a 100) (true won)) (<= (goal a 0) (not (true won))) (<= (goal b 0) (true won)) (<= (goal b 100) (not (true won)))`, "portable")
-	trainer := neural.NewTrainer(e, relevance.Of(e), neural.Options{Threads: 1, Memory: 1 << 30, Seed: 1})
-	if err := trainer.Train(t.Context(), e.Initial(), 600_000); err != nil {
-		t.Fatal(err)
-	}
+	net := learnt(t, e, 600_000)
 	batch, leaves := e.NewBatch(0), new(evaluator.Leaves)
 	for bet, want := range map[term.Term]float64{"(bet 1)": 0.25, "(bet 2)": 0.75, "(bet 3)": 0.5} {
 		batch.Load([]engine.State{after(t, e, bet)})
-		leaves.Reset(e.Initial(), batch)
-		leaves.Add(e.Initial(), 0, 1)
-		trainer.Net().NewFunc()(leaves)
+		leaves.Reset(batch)
+		leaves.Add(0, 1)
+		leaves.ReadStates(net.Traits().Read)
+		net.NewFunc()(leaves)
 		if got := leaves.Values; math.Abs(float64(got[0])-want) > 0.1 || got[1] != 0 || got[2] != 1-got[0] {
 			t.Errorf("%s is valued at %v, want %g", bet, got, want)
 		}

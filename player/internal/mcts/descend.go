@@ -17,7 +17,7 @@ type descent struct {
 	// landmark is an earlier node of the path, by which a cycle is noticed.
 	landmark *node
 
-	// A growing descent plays joint in state, as its steps-th move since the last node.
+	// A growing descent plays joint in state, as its steps-th move since the last node. With no steps it waits for chance.
 	state engine.State
 	joint []engine.Move
 	steps int
@@ -73,6 +73,9 @@ func (w *worker) descend(d *descent) {
 			return
 		case child == 0:
 			d.at, d.state, d.steps = nil, append(d.state[:0], n.state()...), 1
+			if n.draw == beforeChance {
+				d.steps = 0
+			}
 			w.growing = append(w.growing, d)
 			return
 		}
@@ -99,7 +102,7 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 		return 0, false
 	}
 	var e *edge
-	if n.byChance {
+	if n.draw == byChance {
 		e = w.leastVisited(n)
 	} else if place := w.policy.choose(n, int(n.mover), n.edges()); place >= 0 {
 		e = &n.edges()[place]

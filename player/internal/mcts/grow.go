@@ -38,9 +38,16 @@ func (w *worker) grow() error {
 		w.states, w.joints = append(w.states, d.state), append(w.joints, d.joint...)
 	}
 	w.batch.Load(w.states)
+	for lane, d := range w.growing[:count] {
+		if d.steps == 0 {
+			d.built = w.buildAfterChoice(d, lane)
+		}
+	}
 	w.batch.Apply(w.joints)
 	for lane, d := range w.growing[:count] {
-		w.read(d, lane)
+		if d.steps > 0 {
+			w.read(d, lane)
+		}
 	}
 	if err := w.probe(); err != nil {
 		return err
@@ -106,10 +113,12 @@ func (w *worker) read(d *descent, lane int) {
 		w.noteFaults(engine.NoLegalMove)
 		d.built = w.end(lane)
 	case choosers > 1:
-		if mover = w.thinEach(); mover == mixed {
-			d.built = w.buildMixed(d.state)
-		} else {
+		if mover = w.thinEach(); mover != mixed {
 			d.built = w.buildTurn(d.state, mover)
+		} else if player, ok := w.playsWithChance(); ok {
+			d.built = w.buildBeforeChance(d.state, player)
+		} else {
+			d.built = w.buildMixed(d.state)
 		}
 	case choosers == 0 && d.steps < maxSkipped:
 		d.joint = append(d.joint[:0], w.legal...)
@@ -170,23 +179,35 @@ func (w *worker) end(lane int) ref {
 // unfinished stands in node.next until a node is published.
 const unfinished = ^ref(0)
 
-// buildTurn makes a node of the legal moves just read, and lists its probes.
+// buildTurn makes a node of the legal moves just read.
 func (w *worker) buildTurn(state engine.State, mover int) ref {
-	first := 0
+	legal := w.readMoves(mover)
+	if mover == w.chance && len(w.players) > 0 {
+		return w.newTurn(state, w.players[0], legal, byChance)
+	}
+	moves := w.relevance.Thin(mover, legal, w.firsts)
+	r := w.newTurn(state, mover, moves, noDraw)
+	w.node(r).thinned = len(moves) < len(legal)
+	return r
+}
+
+// readMoves returns a role's moves of those just read, and puts the first of every role's in w.firsts.
+func (w *worker) readMoves(of int) (moves []engine.Move) {
+	legal := w.legal
 	for role, count := range w.counts {
-		w.firsts[role] = w.legal[first]
-		first += count
+		if w.firsts[role] = legal[0]; role == of {
+			moves = legal[:count]
+		}
+		legal = legal[count:]
 	}
-	legal := w.legal[mover:][:w.counts[mover]] // each role before has one move
-	moves, byChance := legal, mover == w.chance && len(w.players) > 0
-	if byChance {
-		mover = w.players[0]
-	} else {
-		moves = w.relevance.Thin(mover, legal, w.firsts)
-	}
+	return moves
+}
+
+// newTurn makes a node that is still to be probed, at which the other roles play w.firsts.
+func (w *worker) newTurn(state engine.State, mover int, moves []engine.Move, draw draw) ref {
 	r := w.newNode(&w.cursor, mover, len(moves), state)
 	n := w.node(r)
-	n.next, n.thinned, n.byChance = unfinished, len(moves) < len(legal), byChance
+	n.next, n.draw = unfinished, draw
 	for role, move := range w.firsts {
 		n.seats()[role].only = int32(move)
 	}
@@ -216,7 +237,7 @@ type probe struct {
 // probe plays the moves of the new nodes, and marks those that end the game.
 func (w *worker) probe() error {
 	w.states, w.joints, w.probes, w.places = w.states[:0], w.joints[:0], w.probes[:0], w.places[:0]
-	w.pending.Reset(w.rootState, w.batch)
+	w.pending.Reset(w.batch)
 	for _, n := range w.fresh {
 		w.listProbes(n)
 	}
@@ -229,7 +250,7 @@ func (w *worker) probe() error {
 			if p.end = w.end(lane); p.node.mover == mixed {
 				l := w.linkOf(p.node, p.joint)
 				l.child, l.steps = p.end, 1
-			} else {
+			} else if p.node.draw != beforeChance {
 				p.node.edges()[p.joint].child = p.end
 			}
 		}
@@ -244,7 +265,15 @@ func (w *worker) probe() error {
 // listProbes lists every move of a node. Of too many joint moves it lists a sample, or for a sampled evaluator none.
 func (w *worker) listProbes(n *node) {
 	before, state := len(w.probes), n.state()
-	if n.mover != mixed {
+	if n.draw == beforeChance {
+		for _, outcome := range w.outcomes[n] {
+			for _, e := range n.edges() {
+				w.joints, w.probes = w.appendJoint(w.joints, n, e.move), append(w.probes, probe{node: n})
+				w.joints[len(w.joints)-w.roles+w.chance] = outcome
+			}
+		}
+		delete(w.outcomes, n)
+	} else if n.mover != mixed {
 		for i, edges := 0, n.edges(); i < len(edges); i++ {
 			w.joints, w.probes = w.appendJoint(w.joints, n, edges[i].move), append(w.probes, probe{node: n, joint: uint64(i)})
 		}
@@ -262,7 +291,7 @@ func (w *worker) listProbes(n *node) {
 	for range len(w.probes) - before {
 		w.states = append(w.states, state)
 	}
-	w.pending.Add(state, w.chooser(n), len(w.probes)-before)
+	w.pending.Add(w.lastMover(n), len(w.probes)-before)
 }
 
 // finish publishes a node if it is new, with the moves that end the game

@@ -62,7 +62,7 @@ func (p *minimax) fill() error {
 	return p.grow()
 }
 
-func (p *minimax) probed() { p.pending.ReadStates() }
+func (p *minimax) probed() { p.pending.ReadStates(p.traits.Read) }
 
 func (p *minimax) expand() error {
 	if err := p.evaluate(); err != nil {
@@ -81,6 +81,9 @@ func (p *minimax) expand() error {
 			p.guessJoints(n, places[:len(values)], values)
 			places = places[len(values):]
 		} else {
+			if n.draw == beforeChance {
+				values = averageOutcomes(values, int(n.width)*p.roles)
+			}
 			p.guessMoves(n, values)
 			p.setPriors(n, 0, g.First, g.Count)
 		}
@@ -99,7 +102,7 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 			n.guess, best = e.guess, i
 		}
 	}
-	if n.byChance {
+	if n.draw == byChance {
 		n.guess = meanGuess(edges)
 	}
 	for _, role := range p.players {
@@ -109,7 +112,7 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 			value = n.guess.share()
 		case p.traits.Opposed:
 			value = 1 - n.guess.share()
-		case n.byChance:
+		case n.draw == byChance:
 			value = 0
 			for i := range edges {
 				value += values[i*p.roles+role] / float32(len(edges))
@@ -209,7 +212,7 @@ func (p *minimax) update(n *node, e *edge, child *node, g guess) guess {
 		g = guessOf(e.mean)
 	}
 	was := e.guess
-	if e.guess = g; n.byChance {
+	if e.guess = g; n.draw == byChance {
 		n.guess = meanGuess(n.edges())
 	} else if g >= n.guess {
 		n.guess = g

@@ -32,8 +32,7 @@ type node struct {
 	solvedMoves uint32
 	guess       guess // the best of its edges'
 	thinned     bool  // some legal moves were left out
-	// byChance says that chance picks the edge. They are valued for mover, which is then the first player.
-	byChance bool
+	draw        draw
 }
 
 const (
@@ -193,7 +192,15 @@ func (n *node) value(role int) float32 {
 
 // chooser returns the role whose moves a node's edges are, or mixed.
 func (t *Tree) chooser(n *node) int {
-	if n.byChance {
+	if n.draw == byChance {
+		return t.chance
+	}
+	return int(n.mover)
+}
+
+// lastMover is the role that has moved last in the children of a node, or mixed.
+func (t *Tree) lastMover(n *node) int {
+	if n.draw != noDraw {
 		return t.chance
 	}
 	return int(n.mover)

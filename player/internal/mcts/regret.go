@@ -20,15 +20,10 @@ type regret struct {
 	weight float64 // in the average strategy
 }
 
-// newRegrets is empty unless several players have a choice. One that chooses beside chance alone has nothing to hide.
+// newRegrets is empty unless several roles have a choice.
 func (t *Tree) newRegrets(root *node) *regrets {
-	r, choosers := new(regrets), 0
-	for _, role := range t.players {
-		if root.mover == mixed && root.seats()[role].only > 1 {
-			choosers++
-		}
-	}
-	if choosers > 1 {
+	r := new(regrets)
+	if root.mover == mixed {
 		for _, edges := range root.edgesByRole {
 			r.byRole = append(r.byRole, make([]regret, len(edges)))
 		}

@@ -28,10 +28,10 @@ func (w *worker) sample() error {
 }
 
 func (w *worker) loadLeaves() {
-	w.pending.Reset(w.rootState, w.batch)
+	w.pending.Reset(w.batch)
 	w.states, w.joints, w.places = w.states[:0], w.joints[:0], w.places[:0]
 	for _, d := range w.sampling {
-		w.pending.Add(d.at.state(), w.chooser(d.at), d.lanes)
+		w.pending.Add(w.lastMover(d.at), d.lanes)
 		if d.at.mover == mixed {
 			d.first = len(w.places)
 			w.listJoints(d.at, d.lanes)

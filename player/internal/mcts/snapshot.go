@@ -91,7 +91,7 @@ func (t *Tree) unskip(h hop) [][]engine.Move {
 func (t *Tree) show() {
 	root := t.node(t.root)
 	v := &view{choices: make([][]choice, t.roles), summary: insight.Snapshot{
-		Backend: t.engine.Backend(), Method: t.traits.Name, Proven: root.solved() && (len(t.players) <= 2 || root.exact()), Mixed: root.mover == mixed || root.byChance,
+		Backend: t.engine.Backend(), Method: t.traits.Name, Proven: root.solved() && (len(t.players) <= 2 || root.exact()), Mixed: root.mover == mixed || root.draw == byChance,
 		Leaves: t.leaves.Load(), Playouts: t.playouts.Load(), Seconds: (t.spent + time.Since(t.began)).Seconds(),
 	}}
 	t.lock(root)
@@ -123,6 +123,11 @@ func (t *Tree) best(n *node) (h hop, choices [][]choice, next *node) {
 	} else {
 		choices, child, h.steps = t.rankEdges(n)
 	}
+	if n.draw == beforeChance && child != 0 {
+		var outcomes [][]choice
+		outcomes, child, h.steps = t.rankEdges(t.node(child))
+		choices[t.chance] = outcomes[t.chance]
+	}
 	for _, c := range choices {
 		h.joint = append(h.joint, c[0].move)
 	}
@@ -150,7 +155,7 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	floor, _ := n.seats()[mover].getBounds()
 	unknown := n.value(mover)
 	t.unlock(n)
-	if n.byChance {
+	if n.draw == byChance {
 		for _, e := range edges {
 			choices[t.chance] = append(choices[t.chance], choice{e.move, insight.Candidate{Visits: int64(e.visits), Probability: 1 / float64(len(edges))}})
 		}

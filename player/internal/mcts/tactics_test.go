@@ -41,8 +41,11 @@ var tactics = []struct {
 
 func learnt(t *testing.T, e engine.Engine, steps int) *neural.Net {
 	t.Helper()
-	trainer := neural.NewTrainer(e, relevance.Of(e), neural.Options{Threads: 1, Memory: 1 << 30, Seed: 1})
-	if err := trainer.Train(t.Context(), e.Initial(), steps); err != nil {
+	trainer, err := neural.NewTrainer(t.Context(), e, relevance.Of(e), neural.Options{Threads: 1, Memory: 1 << 30, Seed: 1})
+	if err == nil {
+		err = trainer.Train(t.Context(), e.Initial(), steps)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return trainer.Net()

@@ -31,7 +31,7 @@ func checkBounds(t *testing.T, tree *Tree) {
 		return // the solver picks one equilibrium
 	}
 	for n := range tree.nodes {
-		if n.mover == ended {
+		if n.mover == ended || tree.isAfterChoice(n) {
 			continue
 		}
 		value, ok := solution.Value(n.state())

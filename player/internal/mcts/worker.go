@@ -57,7 +57,8 @@ type worker struct {
 	// Scratch space.
 	resuming []*descent
 	built    []*descent
-	fresh    []*node // built, and not yet probed
+	fresh    []*node                 // built, and not yet probed
+	outcomes map[*node][]engine.Move // see buildBeforeChance
 	probes   []probe
 	places   []int // of the joint moves listed for mixed nodes
 	states   []engine.State
@@ -77,14 +78,15 @@ func newWorker(t *Tree, index uint64) *worker {
 	batch := t.engine.NewBatch(random.Uint64())
 	w := &worker{
 		Tree: t, batch: batch, lanes: batch.Lanes(), random: random,
-		fan:    min(maxFan, batch.Lanes()),
-		spread: slices.Repeat([]float32{0.5}, t.roles),
-		centre: slices.Repeat([]float32{0.5}, t.roles),
-		counts: make([]int, t.roles),
-		firsts: make([]engine.Move, t.roles),
-		goals:  make(engine.State, t.roles),
-		sums:   make([]float64, t.roles),
-		values: make([]float32, t.roles),
+		fan:      min(maxFan, batch.Lanes()),
+		spread:   slices.Repeat([]float32{0.5}, t.roles),
+		centre:   slices.Repeat([]float32{0.5}, t.roles),
+		outcomes: map[*node][]engine.Move{},
+		counts:   make([]int, t.roles),
+		firsts:   make([]engine.Move, t.roles),
+		goals:    make(engine.State, t.roles),
+		sums:     make([]float64, t.roles),
+		values:   make([]float32, t.roles),
 	}
 	w.meanFan = float32(min(w.fan, 16))
 	w.averaging, w.minimax = averaging{w}, minimax{worker: w, meanError: firstError}

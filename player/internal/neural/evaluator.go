@@ -1,28 +1,25 @@
 package neural
 
-import (
-	"slices"
-
-	"throng/player/internal/evaluator"
-)
+import "throng/player/internal/evaluator"
 
 // Traits makes a Net an evaluator.Evaluator.
-func (n *Net) Traits() evaluator.Traits { return evaluator.Traits{Name: "net", Opposed: n.opposed} }
+func (n *Net) Traits() evaluator.Traits {
+	return evaluator.Traits{Name: "net", Opposed: n.opposed, Read: n.inputs.Read}
+}
 
 // NewFunc returns a function that is good until the net learns more.
 func (n *Net) NewFunc() func(*evaluator.Leaves) {
 	var a accumulator
 	return func(l *evaluator.Leaves) {
-		if !slices.Equal(a.focus, l.Root) {
-			a.focusOn(n, l.Root)
-		}
+		words := len(n.inputs.Initial)
+		a.focusOn(n, l.State(0))
 		l.Values = append(l.Values, make([]float32, n.roles*l.Count)...)
 		for _, g := range l.Groups {
 			if g.Mover < 0 {
 				g.Mover = n.several()
 			}
-			children, words := l.States(g), len(g.Parent)
-			a.pivotOn(g.Parent, children)
+			children := l.States(g)
+			a.pivotOn(children)
 			for i := range g.Count {
 				a.evaluate(l.Values[(g.First+i)*n.roles:], children[i*words:][:words], g.Mover)
 			}

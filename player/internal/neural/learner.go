@@ -1,17 +1,23 @@
 package neural
 
-import "slices"
+import (
+	"slices"
+)
 
 const (
 	learningRate = 0.0014
+	// classShare is the part of that by which a whole class of inputs moves.
+	classShare = 0.3
 	// lambda is that of Sutton's TD(λ).
 	lambda = 0.5
 	// discount makes a sooner win the better one.
 	discount = 0.999
-	// minBatch is the fewest turns between updates. A large net waits longer, since its updates cost more.
+	// minBatch is the fewest turns between updates.
 	minBatch = 128
 	// warmUp is the updates over which the rate rises. Adam's steps are too long until its averages have filled.
 	warmUp = 200
+	// imagesPerGame is how many symmetric forms of a game are learnt from. More gain less than new games do.
+	imagesPerGame = 4
 )
 
 // A learner is a net that learns from games by temporal differences.
@@ -21,57 +27,91 @@ type learner struct {
 	// gradient is summed over pending turns. The others are Adam's running averages.
 	gradient     *Net
 	mean, square []row
+	classes      *classes
 	pending      int
 	// updates counts the steps of Adam, and merged those that other threads have been given.
 	updates, merged int
+	lastImage       int
 
 	// Scratch space.
-	sums    []row
-	changes []change
-	starts  []int // of each turn's changes
+	sums            []row
+	changes, mapped []change
+	starts          []int     // of each turn's changes
+	targets         []float32 // for each role, before the first turn and after each
 }
 
 func newLearner(net *Net) *learner {
 	count := len(net.rows)
-	return &learner{delta: new(row), net: net, gradient: &Net{make([]row, count), net.shape}, mean: make([]row, count), square: make([]row, count)}
+	return &learner{
+		delta: new(row), net: net, gradient: &Net{make([]row, count), net.shape},
+		mean: make([]row, count), square: make([]row, count), classes: newClasses(net.inputs.Classes),
+	}
 }
 
-// learn moves the estimate after each turn towards those that follow, and the
-// goals at the end, which it overwrites.
-func (l *learner) learn(g *game, targets []float32) {
-	net, words := l.net, len(g.state)
-	l.sums = slices.Grow(l.sums[:0], len(g.movers))[:len(g.movers)]
+// batchSize is the turns between updates. A large net waits longer, since its updates cost more.
+func (n *Net) batchSize() int { return max(minBatch, len(n.rows)/2) }
+
+// learn moves the estimate after each turn towards those that follow, and the goals at the end.
+func (l *learner) learn(g *game, goals []float32) {
+	l.prepare(g, goals)
+	for range min(len(l.net.images), imagesPerGame) {
+		l.lastImage = (l.lastImage + 1) % len(l.net.images)
+		l.addGradient(g.movers, &l.net.images[l.lastImage])
+		if l.pending += len(g.movers); l.pending >= l.net.batchSize() {
+			l.update()
+		}
+	}
+}
+
+// prepare works out a game's targets and changes.
+func (l *learner) prepare(g *game, goals []float32) {
+	roles, before := l.net.roles, l.net.inputs.Initial
+	l.targets = append(append(l.targets[:0], g.best...), goals...)
+	for i := len(g.best) - 1; i >= roles; i-- {
+		// What followed a move that was not the best counts only by how it surprised.
+		target := min(max(g.best[i]+float32(lambda*(l.targets[i+roles]-g.chosen[i])), 0), 1)
+		l.targets[i] = 0.5 + float32(discount*(target-0.5))
+	}
 	l.changes, l.starts = l.changes[:0], append(l.starts[:0], 0)
-	before, sums := net.anchor, net.bias()
-	for i := range g.movers {
-		state := g.states[i*words:][:words]
-		l.changes = appendChanges(l.changes, before, state)
+	for inputs := range slices.Chunk(g.inputs, len(before)) {
+		l.changes, before = appendChanges(l.changes, before, inputs), inputs
 		l.starts = append(l.starts, len(l.changes))
-		shift(&l.sums[i], sums, net.rows, l.changes[l.starts[i]:])
-		before, sums = state, &l.sums[i]
+	}
+}
+
+// addGradient adds that of one image of the prepared game.
+func (l *learner) addGradient(movers []int, im *image) {
+	net := l.net
+	l.mapped = l.mapped[:0]
+	for _, c := range l.changes {
+		l.mapped = append(l.mapped, im.inputs[c>>1]|c&1)
+	}
+	l.sums = slices.Grow(l.sums[:0], len(movers)+1)[:len(movers)+1]
+	shift(&l.sums[0], net.bias(), net.rows, im.fromInitial)
+	for i := range movers {
+		shift(&l.sums[i+1], &l.sums[i], net.rows, l.mapped[l.starts[i]:l.starts[i+1]])
 	}
 
-	// A fact gets the gradients of all the states that hold it. So it gets the sum
+	// An input gets the gradients of all the states that hold it. So it gets the sum
 	// of those still to come where it is gained, and gives that back where it is lost.
 	*l.delta = row{}
-	for i, mover := range slices.Backward(g.movers) {
+	for i, mover := range slices.Backward(movers) {
+		mover = im.movers[mover]
 		for _, role := range net.learnt[mover] {
-			head := net.head(mover, role)
-			miss := targets[role] - Share(output(&l.sums[i], head, nil, nil))
-			backpropagate(l.delta, l.gradient.head(mover, role), &l.sums[i], head, miss)
+			head, sums := net.head(mover, role), &l.sums[i+1]
+			miss := l.targets[(i+1)*net.roles+im.sources[role]] - Share(output(sums, head, nil, nil))
+			backpropagate(l.delta, l.gradient.head(mover, role), sums, head, miss)
 		}
-		spread(l.delta, l.gradient.rows, l.changes[l.starts[i]:l.starts[i+1]])
-		for role, target := range targets {
-			// What followed a move that was not the best counts only by how it surprised.
-			target = min(max(g.best[i*net.roles+role]+float32(lambda*(target-g.chosen[i*net.roles+role])), 0), 1)
-			targets[role] = 0.5 + float32(discount*(target-0.5))
-		}
+		spread(l.delta, l.gradient.rows, l.mapped[l.starts[i]:l.starts[i+1]])
 	}
-	spread(l.delta, l.gradient.rows, []change{change(net.facts) << 1})
+	spread(l.delta, l.gradient.rows, im.fromInitial)
+	spread(l.delta, l.gradient.rows, []change{change(len(net.inputs.Names)) << 1})
+}
 
-	if l.pending += len(g.movers); l.pending >= max(minBatch, len(net.rows)/2) {
-		l.updates++
-		adamStep(net.rows, l.gradient.rows, l.mean, l.square, learningRate*min(float32(l.updates)/warmUp, 1))
-		l.pending = 0
-	}
+func (l *learner) update() {
+	l.updates++
+	rate := learningRate * min(float32(l.updates)/warmUp, 1)
+	l.classes.step(l.net.rows, l.gradient.rows, classShare*rate)
+	adamStep(l.net.rows, l.gradient.rows, l.mean, l.square, rate)
+	l.pending = 0
 }

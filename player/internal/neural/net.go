@@ -1,6 +1,6 @@
 // Package neural learns a value function for a compiled game by playing it.
 //
-// The function is a network with one hidden layer. Each true fact adds its row
+// The function is a network with one hidden layer. Each true input adds its row
 // of weights to the hidden sums, so the sums of a position follow from those of
 // a near one in a few vector additions.
 package neural
@@ -12,30 +12,33 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/player/internal/feature"
 )
 
-// Net estimates each player's goal, from 0 to 1, after a joint move. It has a head for
-// each player and each mover, which is the one role that had a choice, or several.
+// Net estimates each player's goal, from 0 to 1, after a joint move. It has a head for each player
+// and each mover. That is the one role that had a choice, or several, or chance beside at most one other.
 type Net struct {
-	// rows has one for each fact, then the hidden units' biases, then the heads.
+	// rows has one for each input, then the hidden units' biases, then the heads.
 	rows []row
 	*shape
 }
 
 // shape is what the copies of a net share.
 type shape struct {
-	facts, roles int
-	players      []int
-	// anchor is the state whose sums are the biases. Others count by how they differ from it.
-	anchor engine.State
+	// The sums of the initial state are the biases. Others count by how their inputs differ from its.
+	inputs  *feature.Set
+	roles   int
+	players []int
 	// opposed says that two players share 100 points, so that one head tells both their goals.
 	opposed bool
 	// learnt lists, for each mover, the players whose heads are in use.
 	learnt [][]int
+	// images has the game itself, and then one for each symmetry.
+	images []image
 }
 
-func newShape(facts, roles int, players []int, anchor engine.State, opposed bool) *shape {
-	s := &shape{facts, roles, players, slices.Clone(anchor), opposed, slices.Repeat([][]int{players}, roles+1)}
+func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shape {
+	s := &shape{inputs, roles, players, opposed, slices.Repeat([][]int{players}, roles+1), imagesOf(inputs, roles)}
 	for mover := 0; opposed && mover <= roles; mover++ {
 		own := max(slices.Index(players, mover), 0)
 		s.learnt[mover] = players[own : own+1]
@@ -46,12 +49,12 @@ func newShape(facts, roles int, players []int, anchor engine.State, opposed bool
 // several is the mover where more than one role has a choice.
 func (s *shape) several() int { return s.roles }
 
-// The first weights of facts have this standard deviation, and those of the heads this size.
+// The first weights of inputs have this standard deviation, and those of the heads this size.
 const firstSpread, firstHead = 0.07, 0.15
 
 func newNet(s *shape, random *rand.Rand) *Net {
-	n := &Net{make([]row, s.facts+1+(s.roles+1)*s.roles), s}
-	for r := range s.facts {
+	n := &Net{make([]row, len(s.inputs.Names)+1+(s.roles+1)*s.roles), s}
+	for r := range len(s.inputs.Names) {
 		for i := range hidden {
 			n.rows[r][i] = firstSpread * float32(random.NormFloat64())
 		}
@@ -70,11 +73,11 @@ func newNet(s *shape, random *rand.Rand) *Net {
 	return n
 }
 
-func (n *Net) bias() *row                { return &n.rows[n.facts] }
-func (n *Net) head(mover, role int) *row { return &n.rows[n.facts+1+mover*n.roles+role] }
+func (n *Net) bias() *row                { return &n.rows[len(n.inputs.Names)] }
+func (n *Net) head(mover, role int) *row { return &n.rows[len(n.inputs.Names)+1+mover*n.roles+role] }
 func (n *Net) clone() *Net               { return &Net{slices.Clone(n.rows), n.shape} }
 
-// appendChanges lists the facts in which two states differ.
+// appendChanges lists the inputs in which two states differ.
 func appendChanges(changes []change, from, to engine.State) []change {
 	for i, before := range from {
 		for differ := before ^ to[i]; differ != 0; differ &= differ - 1 {
@@ -100,20 +103,18 @@ func (a *accumulator) focusOn(net *Net, state engine.State) {
 		a.focusSums, a.sums = new(row), new(row) // which aligns them with the cache
 	}
 	a.net, a.focus = net, append(a.focus[:0], state...)
-	a.changes = appendChanges(a.changes[:0], net.anchor, state)
+	a.changes = appendChanges(a.changes[:0], net.inputs.Initial, state)
 	shift(a.focusSums, net.bias(), net.rows, a.changes)
 }
 
 // pivotOn readies it for some states, which follow one another in children. What
-// they all change from their parent, such as whose turn it is, is added only once.
-func (a *accumulator) pivotOn(parent engine.State, children []uint64) {
+// most of them have, as three of them vote, is added only once.
+func (a *accumulator) pivotOn(children []uint64) {
+	words := len(a.focus)
+	middle, last := children[len(children)/words/2*words:], children[len(children)-words:]
 	a.pivot = a.pivot[:0]
-	for i, before := range parent {
-		common := ^uint64(0)
-		for at := i; at < len(children); at += len(parent) {
-			common &= before ^ children[at]
-		}
-		a.pivot = append(a.pivot, before^common)
+	for i, first := range children[:words] {
+		a.pivot = append(a.pivot, first&middle[i]|last[i]&(first|middle[i]))
 	}
 	a.changes = appendChanges(a.changes[:0], a.focus, a.pivot)
 	shift(a.sums, a.focusSums, a.net.rows, a.changes)

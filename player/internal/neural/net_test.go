@@ -2,11 +2,14 @@ package neural
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"throng/internal/engine"
+	"throng/internal/term"
+	"throng/player/internal/feature"
 )
 
 const testFacts = 128
@@ -19,12 +22,21 @@ func randomState(random *rand.Rand) engine.State {
 	return engine.State{random.Uint64() & random.Uint64(), random.Uint64()}
 }
 
+// randomNet has three roles, and a symmetry that reverses the inputs and swaps its two players.
+func randomNet(random *rand.Rand) *Net {
+	inputs := &feature.Set{Names: make([]term.Term, testFacts), Initial: randomState(random), Symmetries: []feature.Symmetry{{Roles: []int{2, 1, 0}}}}
+	for i := range testFacts {
+		inputs.Symmetries[0].Inputs = append(inputs.Symmetries[0].Inputs, testFacts-1-i)
+	}
+	return newNet(newShape(inputs, 3, []int{0, 2}, false), random)
+}
+
 // logitPlainly works from the definition, in double precision.
 func logitPlainly(n *Net, state engine.State, head *row) (logit float64) {
 	for i := range hidden {
 		sum := float64(n.bias()[i])
 		for fact := range testFacts {
-			sum += float64(n.rows[fact][i]) * (float64(state[fact/64]>>(fact%64)&1) - float64(n.anchor[fact/64]>>(fact%64)&1))
+			sum += float64(n.rows[fact][i]) * (float64(state[fact/64]>>(fact%64)&1) - float64(n.inputs.Initial[fact/64]>>(fact%64)&1))
 		}
 		logit += float64(head[i]) * max(sum, 0) * max(sum, 0)
 	}
@@ -33,7 +45,7 @@ func logitPlainly(n *Net, state engine.State, head *row) (logit float64) {
 
 func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	net := newNet(newShape(testFacts, 3, []int{0, 2}, randomState(random), false), random)
+	net := randomNet(random)
 	var a accumulator
 	for round := range 20 {
 		a.focusOn(net, randomState(random))
@@ -42,7 +54,7 @@ func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 		for range 1 + round {
 			children = append(children, parent[0]^7, parent[1]^random.Uint64()&random.Uint64())
 		}
-		a.pivotOn(parent, children)
+		a.pivotOn(children)
 		for child := range slices.Chunk(children, 2) {
 			values := make([]float32, 3)
 			a.evaluate(values, child, mover)
@@ -58,21 +70,32 @@ func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 
 func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	net := newNet(newShape(testFacts, 3, []int{0, 2}, randomState(random), false), random)
+	net := randomNet(random)
 	// With equal estimates at every turn, the targets are known.
 	g, leads := &game{}, []float32{discount * discount * lambda * lambda, discount * lambda, 1}
-	goals, misses := []float32{1, 0, 0.25}, map[[2]int]float64{}
+	goals := []float32{1, 0, 0.25}
+	type sample struct {
+		state engine.State
+		head  *row
+		miss  float64
+	}
+	var samples []sample
+	add := func(state engine.State, head *row, target float32) {
+		samples = append(samples, sample{state, head, float64(target - Share(float32(logitPlainly(net, state, head))))})
+	}
 	for i, lead := range leads {
-		g.state = randomState(random)
-		g.states, g.movers = append(g.states, g.state...), append(g.movers, i+1)
+		state, mover := randomState(random), i+1
+		g.inputs, g.movers = append(g.inputs, state...), append(g.movers, mover)
 		g.best, g.chosen = append(g.best, 0.5, 0.5, 0.5), append(g.chosen, 0.5, 0.5, 0.5)
 		for _, role := range net.players {
-			misses[[2]int{i, role}] = float64(0.5 + lead*(goals[role]-0.5) - Share(float32(logitPlainly(net, g.state, net.head(i+1, role)))))
+			target := 0.5 + lead*(goals[role]-0.5)
+			add(state, net.head(mover, role), target)
+			add(engine.State{bits.Reverse64(state[1]), bits.Reverse64(state[0])}, net.head([]int{2, 1, 0, 3}[mover], 2-role), target)
 		}
 	}
 	weighed := func() (sum float64) {
-		for at, miss := range misses {
-			sum += miss * logitPlainly(net, g.states[2*at[0]:], net.head(at[0]+1, at[1]))
+		for _, s := range samples {
+			sum += s.miss * logitPlainly(net, s.state, s.head)
 		}
 		return sum
 	}

@@ -15,8 +15,10 @@ const (
 	gamesAtOnce = 64
 	// maxTried is how many moves of a position are valued. More are drawn from.
 	maxTried = 64
-	// noiseScale is the most that noise adds to a move's logit, and randomShare the share of moves made at random.
-	noiseScale, randomShare = 0.35, 0.09
+	// maxDrawn is about how many joint moves are valued where chance moves at once with one player.
+	maxDrawn = 16
+	// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
+	temperature, randomShare = 0.15, 0.04
 	// maxGameLength is where a game is scored as it stands.
 	maxGameLength = 1000
 )
@@ -25,17 +27,20 @@ const (
 type game struct {
 	state engine.State
 	steps int
-	// These have an entry for each choice so far: its mover, the state that it led to, and for
+	// These have an entry for each choice so far: its mover, the inputs that it led to, and for
 	// each role what the net then expected of the best move and of the one chosen.
 	movers       []int
-	states       []uint64
+	inputs       []uint64
 	best, chosen []float32
 }
 
 // A fan is the run of joint moves that a game tries in one step.
 type fan struct {
 	*game
-	mover, first, moves int
+	// mover is that of the head to use, and chooser the role whose moves are tried, unless several choose.
+	mover, chooser, first, moves int
+	// draws, if chance moves too, is how many of its moves the chooser's are tried with, before the one that is played.
+	draws int
 	// places is where selfPlay.places has each role's count of moves, and then the joint moves, if several roles choose.
 	places int
 }
@@ -60,6 +65,7 @@ type selfPlay struct {
 	fans     []fan
 	from     []engine.State
 	joints   []engine.Move
+	played   []engine.Move
 	legal    [][]engine.Move
 	joint    []engine.Move
 	places   []int
@@ -91,7 +97,7 @@ func (p *selfPlay) startAt(root engine.State) {
 }
 
 func (p *selfPlay) restart(g *game) {
-	*g = game{state: append(g.state[:0], p.root...), movers: g.movers[:0], states: g.states[:0], best: g.best[:0], chosen: g.chosen[:0]}
+	*g = game{state: append(g.state[:0], p.root...), movers: g.movers[:0], inputs: g.inputs[:0], best: g.best[:0], chosen: g.chosen[:0]}
 }
 
 // step moves each game on, and reports false if the game is over at the root.
@@ -100,10 +106,13 @@ func (p *selfPlay) step() bool {
 		return false
 	}
 	p.tryMoves()
-	p.accumulator.focusOn(p.net, p.root)
-	for _, f := range p.fans {
+	for i, f := range p.fans {
+		if i == 0 {
+			p.accumulator.focusOn(p.net, p.child(f, 0))
+		}
 		p.play(f)
 	}
+	p.advance()
 	p.seen += len(p.games)
 	return true
 }
@@ -124,9 +133,10 @@ func (p *selfPlay) listMoves() bool {
 			switch count := len(p.legal[role]); {
 			case count == 0:
 				stuck = true
-			case count > 1 && mover == forced:
+			case count == 1 || role == p.chance:
+			case mover == forced:
 				mover = role
-			case count > 1:
+			default:
 				mover = p.net.several()
 			}
 		}
@@ -158,36 +168,57 @@ func (p *selfPlay) appendGoals(into []float32, lane int) []float32 {
 }
 
 func (p *selfPlay) addFan(g *game, mover int) {
-	f := fan{game: g, mover: mover, first: len(p.from), places: len(p.places)}
+	f := fan{game: g, mover: mover, chooser: max(mover, 0), first: len(p.from), places: len(p.places)}
 	if mover == p.net.several() {
 		f.moves = p.listJoints()
 	} else {
-		f.moves = p.listTurn(max(mover, 0))
+		p.listTurn(&f)
 	}
-	for range f.moves {
+	for range f.moves * (f.draws + 1) {
 		p.from = append(p.from, g.state)
 	}
 	p.fans = append(p.fans, f)
 }
 
-func (p *selfPlay) listTurn(role int) (count int) {
-	for r, legal := range p.legal {
-		p.joint[r] = legal[0]
+// listTurn lists the chooser's moves once for each draw, and last with the move that chance makes.
+func (p *selfPlay) listTurn(f *fan) {
+	for role, legal := range p.legal {
+		p.joint[role] = legal[0]
 	}
-	moves, count := p.legal[role], 1 // chance plays one, drawn like any other's
-	if role != p.chance {
-		moves = p.relevance.Thin(role, moves, p.joint)
-		count = min(len(moves), maxTried)
+	moves := p.legal[f.chooser]
+	if p.chance < 0 || len(p.legal[p.chance]) == 1 {
+		f.moves = p.listEach(f.chooser, p.some(p.relevance.Thin(f.chooser, moves, p.joint), maxTried))
+		return
 	}
-	for i := range count {
-		if count < len(moves) {
-			j := i + p.random.IntN(len(moves)-i)
-			moves[i], moves[j] = moves[j], moves[i]
+	outcomes := p.legal[p.chance]
+	played := outcomes[p.random.IntN(len(outcomes))]
+	if f.mover == forced {
+		f.chooser, moves = p.chance, []engine.Move{played}
+	} else {
+		moves = p.some(p.relevance.ThinAlone(f.chooser, moves), maxTried)
+		for _, p.joint[p.chance] = range p.some(outcomes, max(maxDrawn/len(moves), 2)) {
+			p.listEach(f.chooser, moves)
+			f.draws++
 		}
-		p.joint[role] = moves[i]
+	}
+	p.joint[p.chance] = played
+	f.mover, f.moves = p.chance, p.listEach(f.chooser, moves)
+}
+
+// some draws moves in place, if there are more than count.
+func (p *selfPlay) some(moves []engine.Move, count int) []engine.Move {
+	for i := 0; i < count && count < len(moves); i++ {
+		j := i + p.random.IntN(len(moves)-i)
+		moves[i], moves[j] = moves[j], moves[i]
+	}
+	return moves[:min(count, len(moves))]
+}
+
+func (p *selfPlay) listEach(role int, moves []engine.Move) int {
+	for _, p.joint[role] = range moves {
 		p.joints = append(p.joints, p.joint...)
 	}
-	return count
+	return len(moves)
 }
 
 func (p *selfPlay) listJoints() (count int) {
@@ -215,7 +246,7 @@ func (p *selfPlay) tryMoves() {
 	for first := 0; first < len(p.from); first += p.batch.Lanes() {
 		p.batch.Load(p.from[first:min(first+p.batch.Lanes(), len(p.from))])
 		p.batch.Apply(p.joints[p.net.roles*first:])
-		p.children, p.lanes = p.batch.States(p.children), p.batch.Ended(p.lanes[:0])
+		p.children, p.lanes = p.net.inputs.Read(p.batch, p.children), p.batch.Ended(p.lanes[:0])
 		for _, lane := range p.lanes {
 			p.endings[first+lane], p.goals = len(p.goals), p.appendGoals(p.goals, lane)
 		}
@@ -223,7 +254,8 @@ func (p *selfPlay) tryMoves() {
 }
 
 func (p *selfPlay) child(f fan, move int) engine.State {
-	return p.children[(f.first+move)*len(p.root):][:len(p.root)]
+	words := len(p.net.inputs.Initial)
+	return p.children[(f.first+move)*words:][:words]
 }
 
 // appendValues appends each role's value after one of a fan's moves.
@@ -240,7 +272,7 @@ func (p *selfPlay) appendValues(into []float32, f fan, move int) []float32 {
 func (p *selfPlay) play(f fan) {
 	pick := 0
 	if f.steps++; f.mover != forced {
-		p.accumulator.pivotOn(f.state, p.children[f.first*len(p.root):][:f.moves*len(p.root)])
+		p.accumulator.pivotOn(p.children[f.first*len(p.net.inputs.Initial):][:f.moves*(f.draws+1)*len(p.net.inputs.Initial)])
 		if f.mover == p.net.several() {
 			pick = p.pickJoint(f)
 		} else {
@@ -249,19 +281,22 @@ func (p *selfPlay) play(f fan) {
 		if p.random.Float32() < randomShare {
 			pick = p.random.IntN(f.moves)
 		}
-		f.movers, f.states, f.chosen = append(f.movers, f.mover), append(f.states, p.child(f, pick)...), p.appendValues(f.chosen, f, pick)
+		pick += f.draws * f.moves
+		f.movers, f.inputs, f.chosen = append(f.movers, f.mover), append(f.inputs, p.child(f, pick)...), p.appendValues(f.chosen, f, pick)
 	}
-	copy(f.state, p.child(f, pick))
+	p.played = append(p.played, p.joints[(f.first+pick)*p.net.roles:][:p.net.roles]...)
 }
 
 // pickMove also notes the values of the best move.
 func (p *selfPlay) pickMove(f fan) (pick int) {
-	head, noise := p.net.head(f.mover, f.mover), p.random.Uint64()|1
+	head, noise := p.net.head(f.chooser, f.chooser), p.random.Uint64()|1
 	best, highest, highestNoisy := 0, float32(math.Inf(-1)), float32(math.Inf(-1))
 	for move := 0; move < f.moves && f.moves > 1; move++ {
 		var logit float32
-		if end := p.endings[f.first+move]; end != 0 {
-			logit = logitOf(p.goals[end+f.mover])
+		if f.draws > 0 {
+			logit = logitOf(p.expected(f, move))
+		} else if end := p.endings[f.first+move]; end != 0 {
+			logit = logitOf(p.goals[end+f.chooser])
 		} else {
 			logit = p.accumulator.logit(p.child(f, move), head)
 		}
@@ -269,12 +304,21 @@ func (p *selfPlay) pickMove(f fan) (pick int) {
 			best, highest = move, logit
 		}
 		noise *= 0xd1342543de82ef95
-		if noisy := logit + float32(noiseScale/(1<<24)*float32(int32(noise>>40))); noisy > highestNoisy {
+		if noisy := logit + float32(temperature*gumbel[noise>>56]); noisy > highestNoisy {
 			pick, highestNoisy = move, noisy
 		}
 	}
-	f.best = p.appendValues(f.best, f, best)
+	f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
 	return pick
+}
+
+// expected is a move's mean value for the chooser over the draws.
+func (p *selfPlay) expected(f fan, move int) (sum float32) {
+	for draw := range f.draws {
+		p.values = p.appendValues(p.values[:0], f, draw*f.moves+move)
+		sum += p.values[f.chooser]
+	}
+	return sum / float32(f.draws)
 }
 
 // pickJoint draws a joint move as the roles would mix theirs, and notes the values of that mix.
@@ -295,3 +339,25 @@ func (p *selfPlay) pickJoint(f fan) (pick int) {
 	}
 	return pick
 }
+
+// advance plays the moves that were picked.
+func (p *selfPlay) advance() {
+	p.from = p.from[:0]
+	for _, f := range p.fans {
+		p.from = append(p.from, f.state)
+	}
+	p.batch.Load(p.from)
+	p.batch.Apply(p.played)
+	for lane, f := range p.fans {
+		f.state = p.batch.State(lane, f.state[:0])
+	}
+	p.played = p.played[:0]
+}
+
+// gumbel has quantiles of the noise that turns a maximum into a draw by softmax.
+var gumbel = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(-math.Log(-math.Log((float64(i) + 0.5) / 256)))
+	}
+	return table
+}()

@@ -12,12 +12,13 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/serial"
+	"throng/player/internal/feature"
 	"throng/player/internal/relevance"
 )
 
 const (
-	// maxFacts bounds the memory and the time of an update.
-	maxFacts = 8192
+	// maxInputs bounds the memory and the time of an update.
+	maxInputs = 8192
 	// maxPlayers bounds the heads, whose number is its square.
 	maxPlayers = 16
 	// unevenOneIn is how rarely a game between opposed players may end with goals that do not add up to 100.
@@ -35,6 +36,7 @@ var ErrUnfit = errors.New("a value function does not suit this game")
 
 // Trainer improves a Net by self-play.
 type Trainer struct {
+	initial engine.State
 	players []*selfPlay
 	// taken holds each player's weights as they were after its last merge.
 	taken []*Net
@@ -44,6 +46,8 @@ type Trainer struct {
 	latest, net *Net
 	// merges counts those that the average spans, and revision all of them.
 	merges, revision int
+	// stepsBefore counts the self-play behind Options.From.
+	stepsBefore int64
 }
 
 // Options configures a Trainer.
@@ -52,29 +56,41 @@ type Options struct {
 	// Memory bounds the bytes of the nets, and so the threads.
 	Memory int64
 	Seed   uint64
+	// From is what has been learnt before, if anything.
+	From Weights
 }
 
 // Each thread keeps this many copies of the net, and all of them share some more.
 const copiesPerThread, sharedCopies = 5, 2
 
-// NewTrainer returns nil unless the game is compiled, has a player and is not too large.
-func NewTrainer(e engine.Engine, analysis *relevance.Analysis, o Options) *Trainer {
-	network, players := e.Network(), engine.Players(e)
-	if network == nil || len(players) == 0 || len(players) > maxPlayers || len(network.Facts) == 0 || len(network.Facts) > maxFacts {
-		return nil
+// NewTrainer returns ErrUnfit unless the game is compiled, has a player and is not too large.
+func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analysis, o Options) (*Trainer, error) {
+	players := engine.Players(e)
+	if e.Network() == nil || len(players) == 0 || len(players) > maxPlayers {
+		return nil, ErrUnfit
 	}
-	copies := int(o.Memory / int64(len(network.Facts)) / int64(unsafe.Sizeof(row{})))
+	inputs, err := feature.Of(ctx, e, feature.Options{Memory: o.Memory, Known: o.From.Names})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil || len(inputs.Names) == 0 || len(inputs.Names) > maxInputs {
+		return nil, errors.Join(ErrUnfit, err)
+	}
+	copies := int(o.Memory / int64(len(inputs.Names)) / int64(unsafe.Sizeof(row{})))
 	threads := min(o.Threads, maxThreads, (copies-sharedCopies)/copiesPerThread)
 	if threads < 1 {
-		return nil
+		return nil, ErrUnfit
 	}
-	net := newNet(newShape(len(network.Facts), len(network.Roles), players, e.Initial(), seemsOpposed(e, players)), rand.New(rand.NewPCG(o.Seed, 0)))
-	t := &Trainer{latest: net.clone(), net: net}
+	net := newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), rand.New(rand.NewPCG(o.Seed, 0)))
+	t := &Trainer{initial: e.Initial(), net: net}
+	if o.From.Steps > 0 {
+		t.load(o.From)
+	}
+	t.latest = net.clone()
 	for i := range threads {
 		t.players = append(t.players, newSelfPlay(e, analysis, net.clone(), rand.New(rand.NewPCG(o.Seed, uint64(1+i)))))
 		t.taken = append(t.taken, net.clone())
 	}
-	return t
+	return t, nil
 }
 
 // seemsOpposed reports whether two players share 100 points in nearly all random games.
@@ -109,7 +125,7 @@ func (t *Trainer) Progress() (steps, games int) {
 
 // Train plays from root for this many more steps, or until the context ends, which is no error.
 func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error {
-	if !slices.Equal(root, t.net.anchor) {
+	if !slices.Equal(root, t.initial) {
 		t.merges = min(t.merges, keptMerges)
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -3,6 +3,7 @@ package neural
 import (
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -15,11 +16,31 @@ import (
 
 func train(t *testing.T, e engine.Engine, threads, steps int) *Trainer {
 	t.Helper()
-	trainer := NewTrainer(e, relevance.Of(e), Options{Threads: threads, Memory: 1 << 30, Seed: 1})
-	if err := trainer.Train(t.Context(), e.Initial(), steps); err != nil {
+	return trainFrom(t, e, Weights{}, threads, steps)
+}
+
+func trainFrom(t *testing.T, e engine.Engine, from Weights, threads, steps int) *Trainer {
+	t.Helper()
+	trainer, err := NewTrainer(t.Context(), e, relevance.Of(e), Options{Threads: threads, Memory: 1 << 30, Seed: 1, From: from})
+	if err == nil {
+		err = trainer.Train(t.Context(), e.Initial(), steps)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return trainer
+}
+
+// valuesOf returns the players' values for a state.
+func valuesOf(e engine.Engine, net *Net, state engine.State, mover int) []float32 {
+	batch, values := e.NewBatch(0), make([]float32, net.roles)
+	batch.Load([]engine.State{state})
+	inputs := net.inputs.Read(batch, nil)
+	var a accumulator
+	a.focusOn(net, inputs)
+	a.pivotOn(inputs)
+	a.evaluate(values, inputs, mover)
+	return values
 }
 
 // worth is how much a fact adds to the first role's logit, as a mean over states of self-play.
@@ -34,17 +55,13 @@ func worth(t *testing.T, e engine.Engine, trainer *Trainer, fact reasoner.Term) 
 	if bit < 0 {
 		t.Fatalf("there is no fact %s", fact)
 	}
-	var a accumulator
 	var sum float32
 	for _, g := range trainer.players[0].games {
 		with, without := slices.Clone(g.state), slices.Clone(g.state)
 		with[bit/64] |= 1 << (bit % 64)
 		without[bit/64] &^= 1 << (bit % 64)
-		a.focusOn(trainer.Net(), g.state)
-		a.pivotOn(g.state, g.state)
-		for mover, sign := range []float32{1, -1} {
-			head := trainer.Net().head(mover, mover)
-			sum += sign * (a.logit(with, head) - a.logit(without, head))
+		for mover := range 2 {
+			sum += logitOf(valuesOf(e, trainer.Net(), with, mover)[0]) - logitOf(valuesOf(e, trainer.Net(), without, mover)[0])
 		}
 	}
 	return sum / float32(2*len(trainer.players[0].games))
@@ -52,7 +69,7 @@ func worth(t *testing.T, e engine.Engine, trainer *Trainer, fact reasoner.Term) 
 
 func TestPiecesCountInBreakthrough(t *testing.T) {
 	e := enginetest.Load(t, "breakthrough", "portable")
-	trainer := train(t, e, 2, 600_000)
+	trainer := train(t, e, 2, 200_000)
 	sums := map[reasoner.Term]float32{}
 	for _, f := range e.Network().Facts {
 		if args := f.Term.Args(); len(args) == 3 {
@@ -66,7 +83,7 @@ func TestPiecesCountInBreakthrough(t *testing.T) {
 
 func TestCornersCountInReversi(t *testing.T) {
 	e := enginetest.Load(t, "reversi", "portable")
-	trainer := train(t, e, 1, 400_000)
+	trainer := train(t, e, 1, 200_000)
 	owning := func(x, y reasoner.Term) float32 {
 		cell := "(cell " + x + " " + y + " "
 		return worth(t, e, trainer, cell+e.Roles()[0]+")") - worth(t, e, trainer, cell+e.Roles()[1]+")")
@@ -104,11 +121,7 @@ func TestEachRolesGoalIsLearnt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var a accumulator
-		values := make([]float32, 3)
-		a.focusOn(net, state)
-		a.pivotOn(state, state)
-		a.evaluate(values, state, mover)
+		values := valuesOf(e, net, state, mover)
 		for role, want := range []float32{0.8, 0.6, 0.3} {
 			if !near(values[role], want, 0.05) {
 				t.Errorf("mover %d: got %v", mover, values)
@@ -119,21 +132,41 @@ func TestEachRolesGoalIsLearnt(t *testing.T) {
 
 func TestWeightsCarryOver(t *testing.T) {
 	e := enginetest.Load(t, "trio", "")
-	trained, fresh := train(t, e, 1, 20_000), train(t, e, 2, 0)
-	if fresh.Load(trained.Net().Weights(), 20_000); !slices.Equal(fresh.Net().rows, trained.Net().rows) {
+	weights := train(t, e, 1, 20_000).Weights()
+	if got := trainFrom(t, e, weights, 2, 0).Weights(); !reflect.DeepEqual(got, weights) {
 		t.Error("the nets differ")
+	}
+	// Rows go by their names, and an input without one starts at 0.
+	slices.Reverse(weights.Names)
+	slices.Reverse(weights.Inputs)
+	weights.Names[0] = "unknown"
+	got, last := trainFrom(t, e, weights, 1, 0).Weights(), len(weights.Names)-1
+	if !slices.Equal(got.Inputs[0], weights.Inputs[last]) || row(got.Inputs[last]) != (row{}) {
+		t.Error("the rows have not followed their names")
+	}
+}
+
+// Only the second of two throws pays, and a role may swap it for a sure 60 as it is thrown.
+func TestAMoveIsChosenBeforeChanceIsSeen(t *testing.T) {
+	e := enginetest.Compile(t, `(role a) (role random) (init (round 0)) (succ 0 1) (succ 1 2) (face 0) (face 100)
+		(legal a keep) (legal a swap) (<= (legal random (throw ?f)) (face ?f)) (<= (next (round ?n)) (true (round ?m)) (succ ?m ?n))
+		(<= (next (has ?f)) (does a keep) (does random (throw ?f))) (<= (next (has 60)) (does a swap))
+		(<= terminal (true (round 2))) (<= (goal a ?g) (true (has ?g)))`, "portable")
+	state, err := e.State([]reasoner.Term{"(has 60)", "(round 1)"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := valuesOf(e, train(t, e, 1, 200_000).Net(), state, e.Chance())[0]; !near(got, 0.6, 0.02) {
+		t.Errorf("got %g, where seeing the throw first would give 0.8", got)
 	}
 }
 
 func TestALittleMoreTrainingHardlyMovesALongAverage(t *testing.T) {
 	e := enginetest.Load(t, "tictactoe", "")
-	weights := train(t, e, 1, 20_000).Net().Weights()
+	weights := train(t, e, 1, 20_000).Weights()
 	moved := func(steps int64) (distance float64) {
-		trainer := train(t, e, 2, 0)
-		trainer.Load(weights, steps)
-		if err := trainer.Train(t.Context(), e.Initial(), 50_000); err != nil {
-			t.Fatal(err)
-		}
+		weights.Steps = steps
+		trainer := trainFrom(t, e, weights, 2, 50_000)
 		for i, weight := range trainer.Net().bias() {
 			distance += math.Abs(float64(weight - weights.Bias[i]))
 		}
@@ -147,7 +180,11 @@ func TestALittleMoreTrainingHardlyMovesALongAverage(t *testing.T) {
 func TestAGameThatIsOverOrNotCompiledIsDeclined(t *testing.T) {
 	for game, backend := range map[string]string{"tictactoe": "prover", "../../../reasoner/testdata/valid/terminal_at_start.kif": ""} {
 		e := enginetest.Load(t, game, backend)
-		if trainer := NewTrainer(e, relevance.Of(e), Options{Threads: 1, Memory: 1 << 30, Seed: 1}); trainer != nil && !errors.Is(trainer.Train(t.Context(), e.Initial(), 5000), ErrUnfit) {
+		trainer, err := NewTrainer(t.Context(), e, relevance.Of(e), Options{Threads: 1, Memory: 1 << 30, Seed: 1})
+		if err == nil {
+			err = trainer.Train(t.Context(), e.Initial(), 5000)
+		}
+		if !errors.Is(err, ErrUnfit) {
 			t.Errorf("%s got a value function", game)
 		}
 	}
@@ -155,7 +192,7 @@ func TestAGameThatIsOverOrNotCompiledIsDeclined(t *testing.T) {
 
 func TestAPanicInOneThreadIsReturned(t *testing.T) {
 	e := enginetest.Load(t, "tictactoe", "")
-	trainer := NewTrainer(e, relevance.Of(e), Options{Threads: 2, Memory: 1 << 30, Seed: 1})
+	trainer := train(t, e, 2, 0)
 	trainer.players[1].batch = nil
 	if err := trainer.Train(t.Context(), e.Initial(), 1000); !errors.As(err, new(serial.Panic)) {
 		t.Errorf("got %v", err)

@@ -2,14 +2,14 @@ package neural
 
 import "math"
 
-// hidden is the number of units between the facts and the output. The vector
+// hidden is the number of units between the inputs and the output. The vector
 // code takes any multiple of 128.
 const hidden = 128
 
 // A row has a number for each hidden unit.
 type row [hidden]float32
 
-// A change is twice a fact's number, plus one if the fact is lost.
+// A change is twice an input's number, plus one if the input is lost.
 type change uint32
 
 func (c change) sign() float32 { return 1 - 2*float32(c&1) }
@@ -24,7 +24,7 @@ const (
 // These are the plain forms of the vector code. Here and in the tree, a product is
 // converted before it is added, so that no CPU fuses the two and rounds otherwise.
 
-// shiftPlainly sets to to from, with the rows of the changed facts added or taken away.
+// shiftPlainly sets to to from, with the rows of the changed inputs added or taken away.
 func shiftPlainly(to, from *row, rows []row, changes []change) {
 	*to = *from
 	for _, c := range changes {
@@ -61,7 +61,7 @@ func backpropagatePlainly(ofSums, ofHead, sums, head *row, miss float32) {
 	}
 }
 
-// spreadPlainly adds a gradient to the rows of the facts gained, and takes it from those lost.
+// spreadPlainly adds a gradient to the rows of the inputs gained, and takes it from those lost.
 func spreadPlainly(gradient *row, rows []row, changes []change) {
 	for _, c := range changes {
 		sign, r := c.sign(), &rows[c>>1]

@@ -1,26 +1,34 @@
 package neural
 
-import "slices"
+import (
+	"slices"
+
+	"throng/internal/term"
+)
 
 // Width is the length of a row of Weights.
 const Width = hidden
 
 // Weights is a net in plain rows, each with a number for every hidden unit.
 type Weights struct {
-	// Facts has a row for each of the network's facts, in order. A state's hidden sums are Bias,
-	// plus the rows of the facts that it has gained since the initial state, less those that it has lost.
-	Facts [][]float32
-	Bias  []float32
+	// Inputs has a row for each of Names. A state's hidden sums are Bias, plus the rows
+	// of the inputs that it has gained since the initial state, less those that it has lost.
+	Names  []term.Term
+	Inputs [][]float32
+	Bias   []float32
 	// Heads has a row for each mover and role. The movers are the roles, and then one for several at once.
 	Heads [][][]float32
+	// Steps counts the self-play behind it.
+	Steps int64
 }
 
 // Weights returns a copy of the net that holds for any order of the roles.
-func (n *Net) Weights() Weights {
-	n = n.clone()
-	w := Weights{Bias: n.bias()[:], Heads: make([][][]float32, n.roles+1)}
-	for i := range n.facts {
-		w.Facts = append(w.Facts, n.rows[i][:])
+func (t *Trainer) Weights() Weights {
+	n := t.net.clone()
+	steps, _ := t.Progress()
+	w := Weights{Names: n.inputs.Names, Bias: n.bias()[:], Heads: make([][][]float32, n.roles+1), Steps: t.stepsBefore + int64(steps)}
+	for i := range w.Names {
+		w.Inputs = append(w.Inputs, n.rows[i][:])
 	}
 	for mover := range w.Heads {
 		if n.opposed { // only one head has been learnt, and the other is its opposite
@@ -36,25 +44,23 @@ func (n *Net) Weights() Weights {
 	return w
 }
 
-// Load makes a new trainer go on from this game's weights, with so many steps of self-play behind them, if any.
-func (t *Trainer) Load(w Weights, steps int64) {
-	if steps == 0 {
-		return
+// load gives an input that the weights lack a row of zeros, which leaves their values as they were.
+func (t *Trainer) load(w Weights) {
+	net, stored := t.net, map[term.Term]row{}
+	for i, name := range w.Names {
+		stored[name] = row(w.Inputs[i])
 	}
-	for i, r := range w.Rows() {
-		t.net.rows[i] = row(r)
+	for i, name := range net.inputs.Names {
+		net.rows[i] = stored[name]
 	}
-	copy(t.latest.rows, t.net.rows)
-	for i, p := range t.players {
-		copy(t.taken[i].rows, t.net.rows)
-		copy(p.net.rows, t.net.rows)
+	for i, r := range w.Rows()[len(w.Names):] {
+		net.rows[len(net.inputs.Names)+i] = row(r)
 	}
 	// The average goes on too, or a short match would replace a long training's by a noisy one.
-	t.merges = int(steps / int64(mergeEvery*max(minBatch, len(t.net.rows)/2)))
-	t.revision++
+	t.stepsBefore, t.merges = w.Steps, int(w.Steps/int64(mergeEvery*net.batchSize()))
 }
 
-// Rows lists those of the facts, the biases, and the heads by mover and role.
+// Rows lists those of the inputs, the biases, and the heads by mover and role.
 func (w Weights) Rows() [][]float32 {
-	return slices.Concat(w.Facts, [][]float32{w.Bias}, slices.Concat(w.Heads...))
+	return slices.Concat(w.Inputs, [][]float32{w.Bias}, slices.Concat(w.Heads...))
 }

@@ -3,6 +3,7 @@ package strategy
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"throng/internal/engine"
 	"throng/internal/term"
@@ -35,6 +36,8 @@ type gameThinker struct {
 	solution         *solver.Solution
 	equilibrium      *cfr.Solution
 	solved           atomic.Pointer[[]insight.Snapshot] // of this position by role, if the table settles it
+	// These sum all self-play, in steps and nanoseconds.
+	trainedSteps, trainedFor atomic.Int64
 	recollection
 }
 
@@ -136,6 +139,12 @@ func (t *gameThinker) consult() {
 }
 
 func (t *gameThinker) Snapshot(role int, line bool) insight.Snapshot {
+	s := t.searched(role, line)
+	s.Knowledge, s.TrainingSteps, s.TrainingSeconds = t.recognised.Load(), t.trainedSteps.Load(), time.Duration(t.trainedFor.Load()).Seconds()
+	return s
+}
+
+func (t *gameThinker) searched(role int, line bool) insight.Snapshot {
 	switch solved := t.solved.Load(); {
 	case solved != nil:
 		s, work := (*solved)[role], t.tree.Verdict(role)

@@ -17,9 +17,7 @@ type Knowledge interface {
 
 // Learnt is a net and its record.
 type Learnt struct {
-	Weights neural.Weights
-	// Steps counts the self-play behind it.
-	Steps int64
+	neural.Weights
 	// Strong says that it has beaten playouts, and so needs no trial.
 	Strong bool
 }
@@ -30,15 +28,6 @@ type recollection struct {
 	learnt           Learnt
 	asked, leftStart bool
 	recognised       atomic.Bool
-}
-
-// Recognised reports whether a thinker has found its game in Options.Knowledge. It may be called during Think.
-func Recognised(thinker Thinker) bool {
-	if t, ok := thinker.(*splitThinker); ok {
-		thinker = t.view.Load().whole
-	}
-	t, ok := thinker.(*gameThinker)
-	return ok && t.recognised.Load()
 }
 
 // recall asks once for what is stored, if this thinker may use a net.
@@ -55,6 +44,6 @@ func (t *gameThinker) remember(trainer *neural.Trainer) {
 		return
 	}
 	if steps, _ := trainer.Progress(); steps > 0 {
-		t.Knowledge.Save(Learnt{trainer.Net().Weights(), t.learnt.Steps + int64(steps), t.learnt.Strong})
+		t.Knowledge.Save(Learnt{trainer.Weights(), t.learnt.Strong})
 	}
 }

@@ -52,23 +52,18 @@ func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 // adoptNet trains a net, and gives it to the tree if it was asked for or passes a trial.
 // That happens in the start clock, unless compiling or the game leaves it too little time.
 func (t *gameThinker) adoptNet(ctx context.Context) error {
-	if t.untried == nil && (t.Evaluator == Net || t.learnt.Strong || len(engine.Players(t.engine)) > 1 && (t.Nodes <= 0 || t.Nodes >= minTrialNodes)) {
-		if t.untried = neural.NewTrainer(t.engine, t.tree.Relevance(), neural.Options{Threads: t.Threads, Memory: t.Memory / 8, Seed: t.Seed}); t.untried != nil {
-			t.untried.Load(t.learnt.Weights, t.learnt.Steps)
-		}
-	}
-	if t.untried == nil {
+	if t.Evaluator != Net && !t.learnt.Strong && (len(engine.Players(t.engine)) < 2 || t.Nodes > 0 && t.Nodes < minTrialNodes) {
 		t.trialAttempts = 0
-		return t.giveUp(neural.ErrUnfit)
+		return nil
 	}
 	if deadline, timed := ctx.Deadline(); timed {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, maxReserved)))
 		defer cancel()
 	}
+	passed, decided, err := t.trainAndTry(ctx)
 	trainer := t.untried
-	passed, decided, err := t.trainAndTry(ctx, trainer)
-	if err == nil {
+	if err == nil && trainer != nil {
 		t.learnt.Strong = t.learnt.Strong || passed && t.Evaluator != Net
 		t.remember(trainer)
 	}
@@ -83,7 +78,16 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 	return t.retrain(ctx, 1)
 }
 
-func (t *gameThinker) trainAndTry(ctx context.Context, trainer *neural.Trainer) (passed, decided bool, err error) {
+func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, err error) {
+	if t.untried == nil {
+		t.untried, err = neural.NewTrainer(ctx, t.engine, t.tree.Relevance(), neural.Options{Threads: t.Threads, Memory: t.Memory / 8, Seed: t.Seed, From: t.learnt.Weights})
+		if errors.Is(err, neural.ErrUnfit) {
+			return false, true, err
+		} else if err != nil {
+			return false, false, nil // out of time
+		}
+	}
+	trainer := t.untried
 	err = t.train(ctx, trainer, firstTrainingShare, t.steps(firstSteps, math.MaxInt))
 	steps, games := trainer.Progress()
 	if trusted := t.Evaluator == Net || t.learnt.Strong; err != nil || games == 0 || trusted {
@@ -128,7 +132,13 @@ func (t *gameThinker) train(ctx context.Context, trainer *neural.Trainer, part f
 	}
 	ctx, cancel := Share(ctx, part)
 	defer cancel()
-	return trainer.Train(ctx, t.state, steps)
+	began := time.Now()
+	before, _ := trainer.Progress()
+	err := trainer.Train(ctx, t.state, steps)
+	after, _ := trainer.Progress()
+	t.trainedSteps.Add(int64(after - before))
+	t.trainedFor.Add(int64(time.Since(began)))
+	return err
 }
 
 // giveUp goes back to playouts, and returns the error unless it is only that the game does not suit.

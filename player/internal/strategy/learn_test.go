@@ -26,7 +26,7 @@ func think(t *testing.T, thinker Thinker) insight.Snapshot {
 		t.Fatal(err)
 	}
 	s := thinker.Snapshot(0, false)
-	s.Seconds = 0
+	s.Seconds, s.TrainingSeconds = 0, 0
 	return s
 }
 

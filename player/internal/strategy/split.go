@@ -130,7 +130,7 @@ func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine
 // split leaves a game whole if it can be solved, or if a net is stored for it, since that would be wasted.
 func (t *splitThinker) split(ctx context.Context) error {
 	whole := t.view.Load().whole
-	if whole.recall(); Recognised(whole) {
+	if whole.recall(); whole.recognised.Load() {
 		t.plan = nil
 		return nil
 	}

@@ -33,9 +33,7 @@ type course struct {
 	trial
 	trainer *neural.Trainer
 	save    func(Learnt) error
-	// before counts the steps of earlier courses.
-	before int64
-	round  Round
+	round   Round
 }
 
 // Train improves a net, or starts one, until the context ends, which is no error.
@@ -44,14 +42,15 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 	if len(engine.Players(e)) < 2 {
 		return errors.New("a game for one player is searched without a net")
 	}
-	c := course{trial: trial{Options: o, engine: e, relevance: relevance.Of(e), root: e.Initial()}, save: save, before: from.Steps}
+	c := course{trial: trial{Options: o, engine: e, relevance: relevance.Of(e), root: e.Initial()}, save: save}
 	c.round.Strong = from.Strong
-	if c.trainer = neural.NewTrainer(e, c.relevance, neural.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed}); c.trainer == nil {
+	var err error
+	c.trainer, err = neural.NewTrainer(context.WithoutCancel(ctx), e, c.relevance, neural.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed, From: from.Weights})
+	if err != nil {
 		return errors.New("the game has too many facts or players for a net, or too little memory")
 	}
-	c.trainer.Load(from.Weights, from.Steps)
 	c.challenger = c.trainer.Net()
-	for length := firstRound; ctx.Err() == nil; length = min(2*length, maxRound) {
+	for length := firstRound; length == firstRound || ctx.Err() == nil; length = min(2*length, maxRound) {
 		if err := c.runRound(ctx, length); err != nil {
 			return err
 		}
@@ -86,11 +85,12 @@ func (c *course) runRound(ctx context.Context, length time.Duration) error {
 }
 
 func (c *course) store() error {
-	steps, _ := c.trainer.Progress()
-	if c.round.Steps = c.before + int64(steps); steps == 0 {
+	weights := c.trainer.Weights()
+	c.round.Steps = weights.Steps
+	if steps, _ := c.trainer.Progress(); steps == 0 {
 		return nil
 	}
-	return c.save(Learnt{c.trainer.Net().Weights(), c.round.Steps, c.round.Strong})
+	return c.save(Learnt{weights, c.round.Strong})
 }
 
 // test holds trials until the context ends. Both sides get the same time, and playouts the same leaves in every round.

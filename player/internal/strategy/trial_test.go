@@ -10,6 +10,18 @@ import (
 	"throng/player/internal/relevance"
 )
 
+func trained(t *testing.T, e engine.Engine, steps int) *neural.Net {
+	t.Helper()
+	trainer, err := neural.NewTrainer(t.Context(), e, relevance.Of(e), neural.Options{Threads: 1, Memory: 1 << 30, Seed: 1})
+	if err == nil {
+		err = trainer.Train(t.Context(), e.Initial(), steps)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trainer.Net()
+}
+
 // harvest is 40 turns of taking a number of points or giving them away. A sum of
 // facts values it exactly, while a playout drowns one move in 39 random ones.
 func harvest() string {
@@ -44,14 +56,9 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 		{enginetest.Compile(t, harvest(), "portable"), 300_000, 10_000, true},
 		{enginetest.Load(t, "nineboard", "portable"), 20_000, 80_000, false},
 	} {
-		analysis := relevance.Of(c.e)
-		trainer := neural.NewTrainer(c.e, analysis, neural.Options{Threads: 1, Memory: 1 << 30, Seed: 1})
-		if err := trainer.Train(t.Context(), c.e.Initial(), c.steps); err != nil {
-			t.Fatal(err)
-		}
 		trial := trial{
 			Options: Options{Threads: 1, Memory: 1 << 30, Seed: 1, Nodes: c.leaves},
-			engine:  c.e, relevance: analysis, root: c.e.Initial(), challenger: trainer.Net(), length: 40,
+			engine:  c.e, relevance: relevance.Of(c.e), root: c.e.Initial(), challenger: trained(t, c.e, c.steps), length: 40,
 		}
 		if err := trial.run(t.Context()); err != nil || !trial.decided() || trial.passed() != c.passed {
 			t.Errorf("got %d to %d and %v, want passed = %t", trial.wins, trial.losses, err, c.passed)

@@ -25,6 +25,9 @@ type searchSpeed struct {
 	PlayoutsPerCPUSecond float64 `json:"playouts_per_cpu_second"`
 	// Proven says that the search ended early, with nothing left to find.
 	Proven bool `json:"proven"`
+	// These are 0 where the game has no net, or is proven without one.
+	GuidedLeavesPerSecond    float64 `json:"guided_leaves_per_second"`
+	TrainingSamplesPerSecond float64 `json:"training_samples_per_second"`
 }
 
 // benchSearch goes on past a game that fails, and then fails.
@@ -33,7 +36,7 @@ func (a *app) benchSearch(ctx context.Context, args []string, options bench.Opti
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"game", "backend", "leaves/s", "playouts/s", "leaves/CPU-s", "playouts/CPU-s", ""}}
+	rows := [][]string{{"game", "backend", "leaves/s", "playouts/s", "leaves/CPU-s", "playouts/CPU-s", "guided leaves/s", "training samples/s", ""}}
 	var failure error
 	for _, name := range names {
 		s, err := a.measureSearch(ctx, name, options)
@@ -55,14 +58,14 @@ func (a *app) benchSearch(ctx context.Context, args []string, options bench.Opti
 		}
 	}
 	if len(rows) > 1 {
-		a.printTable("llrrrrl", rows)
+		a.printTable("llrrrrrrl", rows)
 	}
 	return failure
 }
 
 func (s searchSpeed) row() []string {
 	row := []string{s.Game, s.Backend}
-	for _, rate := range []float64{s.LeavesPerSecond, s.PlayoutsPerSecond, s.LeavesPerCPUSecond, s.PlayoutsPerCPUSecond} {
+	for _, rate := range []float64{s.LeavesPerSecond, s.PlayoutsPerSecond, s.LeavesPerCPUSecond, s.PlayoutsPerCPUSecond, s.GuidedLeavesPerSecond, s.TrainingSamplesPerSecond} {
 		row = append(row, grouped(int64(rate)))
 	}
 	if s.Proven {
@@ -92,11 +95,20 @@ func (a *app) measureSearch(ctx context.Context, name string, options bench.Opti
 		return searchSpeed{}, fmt.Errorf("%s: %w", name, err)
 	}
 	cpu := (host.CPUTime() - before).Seconds()
+	var guided player.Analysis
+	if tree.Evaluator = "net"; !v.Proven {
+		if guided, err = a.analyze(ctx, start, tree, options.Duration); err != nil {
+			return searchSpeed{}, fmt.Errorf("%s: %w", name, err)
+		} else if guided.Method != tree.Evaluator {
+			guided = player.Analysis{}
+		}
+	}
 	per := func(count int64, seconds float64) float64 { return float64(count) / max(seconds, 1e-6) }
 	return searchSpeed{
 		Game: name, Backend: game.Backend(), Threads: options.Threads, Proven: v.Proven,
 		Leaves: v.Leaves, Playouts: v.Playouts, Seconds: v.Seconds, CPUSeconds: cpu,
 		LeavesPerSecond: per(v.Leaves, v.Seconds), PlayoutsPerSecond: per(v.Playouts, v.Seconds),
 		LeavesPerCPUSecond: per(v.Leaves, cpu), PlayoutsPerCPUSecond: per(v.Playouts, cpu),
+		GuidedLeavesPerSecond: per(guided.Leaves, guided.Seconds), TrainingSamplesPerSecond: per(guided.TrainingSteps, guided.TrainingSeconds),
 	}, nil
 }

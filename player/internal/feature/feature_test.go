@@ -1,0 +1,153 @@
+package feature
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"throng/internal/engine"
+	"throng/internal/term"
+	"throng/internal/testkit/enginetest"
+)
+
+func of(t *testing.T, e engine.Engine, o Options) *Set {
+	t.Helper()
+	set, err := Of(t.Context(), e, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+// trueAt lists the inputs that hold in a state.
+func trueAt(e engine.Engine, set *Set, state engine.State) (names []term.Term) {
+	batch := e.NewBatch(0)
+	batch.Load([]engine.State{state})
+	words := set.Read(batch, nil)
+	for i, name := range set.Names {
+		if words[i/64]>>(i%64)&1 == 1 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func named(names []term.Term, prefix string) []term.Term {
+	return slices.DeleteFunc(slices.Clone(names), func(name term.Term) bool { return !strings.HasPrefix(string(name), prefix) })
+}
+
+func someSteps(t *testing.T, e engine.Engine) []step {
+	last, others := playAtRandom(t.Context(), e, rand.New(rand.NewPCG(5, 6)))
+	steps := last[:40]
+	for i := 0; i < len(others); i += len(others) / 100 {
+		steps = append(steps, others[i])
+	}
+	return steps
+}
+
+func TestAThreatIsAFreeSquareThatCompletesALine(t *testing.T) {
+	for _, backend := range []string{"", "portable"} {
+		e := enginetest.Load(t, "tictactoe", backend)
+		batch := e.NewBatch(0)
+		batch.Load([]engine.State{e.Initial()})
+		for turn, square := range []term.Term{"1 1", "1 3", "1 2", "2 2", "2 1"} {
+			joint := []engine.Move{batch.Legal(0, 0, nil)[0], batch.Legal(0, 1, nil)[0]}
+			joint[turn%2], _ = e.Move(turn%2, "(mark "+square+")")
+			batch.Apply(joint)
+		}
+		got := named(trueAt(e, of(t, e, Options{Memory: 1 << 30}), batch.State(0, nil)), "(?")
+		if want := []term.Term{"(?threat o (cell 3 1 o))", "(?threat x (cell 3 1 x))", "(?wins o o)"}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestDerivedInputsAgreeWithPlayingEveryMove(t *testing.T) {
+	for game, prefix := range map[string]string{"connectfour": "(?wins", "nineboard": "(?wins", "breakthrough": "(?", "reversi": "(?reach"} {
+		e := enginetest.Load(t, game, "")
+		set, batch, seen := of(t, e, Options{Memory: 1 << 30}), e.NewBatch(0), 0
+		for _, s := range someSteps(t, e) {
+			for role, name := range e.Roles() {
+				batch.Load([]engine.State{s.before})
+				legal := batch.Legal(0, role, nil)
+				if len(legal) < 2 {
+					continue
+				}
+				var want []term.Term
+				for _, move := range legal {
+					joint, words := slices.Clone(s.joint), symbols(e.Term(role, move))
+					joint[role] = move
+					batch.Load([]engine.State{s.before})
+					if batch.Apply(joint); batch.Terminal(0) && batch.Goal(0, role) == 100 {
+						want = append(want, term.New("?wins", name, name))
+					}
+					want = append(want, term.New("?reach", name, term.New(string(words[0]), words[max(len(words)-2, 1):]...)))
+				}
+				slices.Sort(want)
+				want = named(slices.Compact(want), prefix)
+				got := slices.DeleteFunc(named(trueAt(e, set, s.before), prefix), func(input term.Term) bool { return input.Args()[0] != name })
+				if seen += len(want); !slices.Equal(got, want) {
+					t.Fatalf("%s in %v:\n got %v\nwant %v", game, e.Facts(s.before), got, want)
+				}
+			}
+		}
+		if seen == 0 {
+			t.Errorf("%s: nothing was compared", game)
+		}
+	}
+}
+
+func TestSymmetriesKeepTheGoals(t *testing.T) {
+	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 8, "nineboard": 8, "trio": 8} {
+		e := enginetest.Load(t, game, "")
+		set := of(t, e, Options{Memory: 1 << 30})
+		if 1+len(set.Symmetries) < atLeast {
+			t.Errorf("%s has %d forms, want %d", game, 1+len(set.Symmetries), atLeast)
+		}
+		facts, batch := e.Network().Facts, e.NewBatch(0)
+		for _, s := range someSteps(t, e)[:40] {
+			for _, symmetry := range set.Symmetries {
+				image := make(engine.State, len(s.after))
+				for _, name := range e.Facts(s.after) {
+					if from := slices.Index(set.Names, name); from >= 0 {
+						for i, fact := range facts {
+							if fact.Term == set.Names[symmetry.Inputs[from]] {
+								image[i/64] |= 1 << (i % 64)
+							}
+						}
+					}
+				}
+				batch.Load([]engine.State{s.after, image})
+				for role, to := range symmetry.Roles {
+					if batch.Goal(0, role) != batch.Goal(1, to) {
+						t.Fatalf("%s: %v became %v", game, e.Facts(s.after), e.Facts(image))
+					}
+				}
+			}
+		}
+	}
+}
+
+// The two ends of this row are wired alike, but one wins and the other loses.
+func TestALikenessOfShapeAloneIsNoSymmetry(t *testing.T) {
+	const sheet = `(role a) (side l) (side r) (<= (legal a (take ?s)) (side ?s))
+		(<= (next (took ?s)) (does a (take ?s))) (<= terminal (true (took ?s)))
+		(<= (goal a 0) (not won)) (<= (goal a 100) won) (<= won (true (took l)) (true (took r)))
+		(<= won (true (took l)))`
+	if found := of(t, enginetest.Compile(t, sheet, ""), Options{Memory: 1 << 30}).Symmetries; len(found) > 0 {
+		t.Errorf("found %v", found)
+	}
+	even := sheet + "(<= won (true (took r)))"
+	if found := of(t, enginetest.Compile(t, even, ""), Options{Memory: 1 << 30}).Symmetries; len(found) != 1 {
+		t.Errorf("where both win, found %v", found)
+	}
+}
+
+func TestWithLittleMemoryTheInputsAreTheFacts(t *testing.T) {
+	e := enginetest.Load(t, "connectfour", "")
+	if set := of(t, e, Options{Memory: 1000}); len(set.Names) != len(e.Network().Facts) {
+		t.Errorf("got %v", set.Names)
+	}
+}

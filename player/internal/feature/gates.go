@@ -1,0 +1,85 @@
+package feature
+
+import (
+	"slices"
+
+	"throng/internal/circuit"
+)
+
+// gates adds to a network's nodes. Constants fold here, and equal gates are merged when they are compiled.
+type gates struct{ nodes [][]circuit.Wire }
+
+func (g *gates) and(wires ...circuit.Wire) circuit.Wire {
+	wires = slices.DeleteFunc(slices.Clone(wires), func(w circuit.Wire) bool { return w == circuit.True })
+	switch {
+	case slices.Contains(wires, circuit.False):
+		return circuit.False
+	case len(wires) == 0:
+		return circuit.True
+	case len(wires) == 1:
+		return wires[0]
+	}
+	g.nodes = append(g.nodes, wires)
+	return circuit.WireOf(len(g.nodes) - 1)
+}
+
+func (g *gates) or(wires ...circuit.Wire) circuit.Wire {
+	inverses := make([]circuit.Wire, len(wires))
+	for i, w := range wires {
+		inverses[i] = w.Not()
+	}
+	return g.and(inverses...).Not()
+}
+
+// supposing returns a function that gives a wire as it would be if these wires were true.
+func (g *gates) supposing(wires []circuit.Wire) func(circuit.Wire) circuit.Wire {
+	images := map[int]circuit.Wire{}
+	for _, w := range wires {
+		images[w.Node()] = circuit.True ^ w&1
+	}
+	var image func(circuit.Wire) circuit.Wire
+	image = func(w circuit.Wire) circuit.Wire {
+		n := w.Node()
+		if _, done := images[n]; !done {
+			inputs := slices.Clone(g.nodes[n])
+			for i, input := range inputs {
+				inputs[i] = image(input)
+			}
+			if images[n] = circuit.WireOf(n); !slices.Equal(inputs, g.nodes[n]) {
+				images[n] = g.and(inputs...)
+			}
+		}
+		return images[n] ^ w&1
+	}
+	return image
+}
+
+// completing returns, for each fact's wire or its inverse, a wire that says that only it is
+// missing along some path to target. It takes one pass backwards, as a gradient does.
+func (g *gates) completing(paths map[circuit.Wire][]circuit.Wire) map[circuit.Wire]circuit.Wire {
+	found := map[circuit.Wire]circuit.Wire{}
+	for w := circuit.WireOf(len(g.nodes)) - 1; w > circuit.True; w-- {
+		if paths[w] == nil {
+			continue
+		}
+		wanted, inputs := g.or(paths[w]...), g.nodes[w.Node()]
+		switch {
+		case len(inputs) == 0:
+			found[w] = wanted
+		case w.Inverted():
+			for _, input := range inputs {
+				paths[input.Not()] = append(paths[input.Not()], wanted)
+			}
+		default:
+			after := slices.Repeat([]circuit.Wire{circuit.True}, len(inputs))
+			for i := len(inputs) - 1; i > 0; i-- {
+				after[i-1] = g.and(inputs[i], after[i])
+			}
+			for i, input := range inputs {
+				paths[input] = append(paths[input], g.and(wanted, after[i]))
+				wanted = g.and(wanted, input)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,142 @@
+package feature
+
+import (
+	"context"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/engine"
+)
+
+const (
+	// pairs is the number of sampled positions. Each comes with the one that followed it.
+	pairs = 1024
+	// sampledGames are played at once, for up to sampledSteps.
+	sampledGames, sampledSteps = 128, 300
+)
+
+// A column has a wire's value in each sampled position, and then in each one's successor.
+type column [2 * pairs / 64]uint64
+
+// beforeSteps marks the positions that come with a joint move.
+var beforeSteps = column(append(slices.Repeat([]uint64{^uint64(0)}, pairs/64), make([]uint64, pairs/64)...))
+
+func (c column) count() (ones int) {
+	for _, word := range c {
+		ones += bits.OnesCount64(word)
+	}
+	return ones
+}
+
+// changes counts the steps that change the wire.
+func (c column) changes() (count int) {
+	for i, word := range c[:pairs/64] {
+		count += bits.OnesCount64(word ^ c[pairs/64+i])
+	}
+	return count
+}
+
+func (c column) and(other column) column {
+	for i := range c {
+		c[i] &= other[i]
+	}
+	return c
+}
+
+func (c column) or(other column) column { return c.not().and(other.not()).not() }
+
+func (c column) not() column {
+	for i := range c {
+		c[i] = ^c[i]
+	}
+	return c
+}
+
+// samples evaluates wires on positions from random games.
+type samples struct {
+	*gates
+	columns []*column // by node, or nil until asked for
+}
+
+func (s *samples) of(w circuit.Wire) column {
+	s.columns = append(s.columns, make([]*column, len(s.nodes)-len(s.columns))...)
+	c := s.columns[w.Node()]
+	if c == nil {
+		c = new(column{}.not())
+		for _, input := range s.nodes[w.Node()] {
+			*c = c.and(s.of(input))
+		}
+		s.columns[w.Node()] = c
+	}
+	if w.Inverted() {
+		return c.not()
+	}
+	return *c
+}
+
+// A step is a sampled joint move.
+type step struct {
+	before, after engine.State
+	joint         []engine.Move
+}
+
+// sample keeps the last step of each game, and draws the rest from the others.
+func sample(ctx context.Context, e engine.Engine, g *gates) *samples {
+	random, network := rand.New(rand.NewPCG(0, 0)), e.Network()
+	steps, others := playAtRandom(ctx, e, random)
+	for len(steps) < pairs && len(others) > 0 {
+		steps = append(steps, others[random.IntN(len(others))])
+	}
+	s := &samples{g, make([]*column, len(g.nodes))}
+	for node := 0; node < len(g.nodes) && len(g.nodes[node]) == 0; node++ {
+		s.columns[node] = new(column)
+	}
+	set := func(w circuit.Wire, at int) { s.columns[w.Node()][at/64] |= 1 << (at % 64) }
+	for i := 0; i < pairs && len(steps) > 0; i++ {
+		step := steps[i%len(steps)]
+		for role, move := range step.joint {
+			set(network.Roles[role].Moves[move].Does, i)
+		}
+		for half, state := range []engine.State{step.before, step.after} {
+			for at, word := range state {
+				for ; word != 0; word &= word - 1 {
+					set(network.Facts[64*at+bits.TrailingZeros64(word)].Now, half*pairs+i)
+				}
+			}
+		}
+	}
+	return s
+}
+
+func playAtRandom(ctx context.Context, e engine.Engine, random *rand.Rand) (last, others []step) {
+	batch, roles := e.NewBatch(0), len(e.Roles())
+	states := slices.Repeat([]engine.State{e.Initial()}, min(sampledGames, batch.Lanes()))
+	var legal []engine.Move
+	for left := sampledSteps; left > 0 && len(states) > 0 && ctx.Err() == nil; left-- {
+		batch.Load(states)
+		var joints []engine.Move
+		for lane := range states {
+			for role := range roles {
+				if legal = batch.Legal(lane, role, legal[:0]); len(legal) == 0 {
+					legal, states[lane] = append(legal, 0), nil
+				}
+				joints = append(joints, legal[random.IntN(len(legal))])
+			}
+		}
+		batch.Apply(joints)
+		going := states[:0]
+		for lane, state := range states {
+			switch s := (step{state, batch.State(lane, nil), joints[lane*roles:][:roles]}); {
+			case state == nil:
+			case batch.Terminal(lane):
+				last = append(last, s)
+			default:
+				going, others = append(going, s.after), append(others, s)
+			}
+		}
+		states = going
+	}
+	return last, others
+}
