@@ -92,8 +92,7 @@ func (t *beliefThinker) observe(ctx context.Context, allowed time.Duration, seen
 		if allowed > 0 {
 			by = time.Now().Add(allowed / time.Duration(len(seen)))
 		}
-		// Some managers do not say which move they played for the role.
-		if err := t.belief.Observe(ctx, hidden.Observation{Move: view.Move, Unconfirmed: true, Percepts: view.Percepts}, by); err != nil {
+		if err := t.belief.Observe(ctx, hidden.Observation{Move: view.Move, Unconfirmed: view.Unconfirmed, Percepts: view.Percepts}, by); err != nil {
 			return err
 		}
 	}

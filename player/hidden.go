@@ -19,7 +19,8 @@ func (m *match) PlayHidden(ctx context.Context, last *protocol.View) (reasoner.T
 	if last.Joint != nil {
 		return m.Play(ctx, last.Joint)
 	}
-	view := protocol.View{Move: last.Move, Percepts: slices.Clone(last.Percepts)}
+	view := *last
+	view.Percepts = slices.Clone(view.Percepts)
 	return m.play(ctx, func(thinking context.Context) error { return m.takeInView(thinking, view) })
 }
 

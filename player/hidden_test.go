@@ -28,6 +28,19 @@ func TestASmallHiddenGameIsSolvedInTheStartClock(t *testing.T) {
 	}
 }
 
+// The host never opens the door that was picked.
+func TestOnlyAnUnconfirmedMoveIsDoubted(t *testing.T) {
+	for _, unconfirmed := range []bool{false, true} {
+		m := start(t, MCTS(budgeted(100, 1)), hiddenSheets+"monty_hall.kif", 0, time.Hour)
+		play(t, m)
+		must(m.PlayHidden(t.Context(), &protocol.View{Move: "(pick 1)", Unconfirmed: unconfirmed}))
+		must(m.PlayHidden(t.Context(), &protocol.View{Move: "noop", Unconfirmed: unconfirmed, Percepts: []reasoner.Term{"(empty 1)"}}))
+		if b := m.Analysis().Belief; b.Guess == unconfirmed {
+			t.Errorf("with Unconfirmed %v the belief is %+v", unconfirmed, b)
+		}
+	}
+}
+
 // Whether a manager hides the moves shows only in its second message.
 func TestAMatchFollowsTheManagersForm(t *testing.T) {
 	m := start(t, MCTS(budgeted(100, 1)), "testdata/chance_role.kif", 0, time.Hour)
