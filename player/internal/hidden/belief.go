@@ -21,8 +21,10 @@ type belief struct {
 
 // A particle is a state, with one of the histories that lead to it.
 type particle struct {
-	state   engine.State
-	weight  float64
+	state  engine.State
+	weight float64
+	// naive is the probability that the other players are, given the history.
+	naive   float32
 	history *history
 	recalls []recall // by role
 }
@@ -46,7 +48,7 @@ func (h *history) moves(length int) []engine.Move {
 }
 
 func (m *model) firstBelief() *belief {
-	first := &particle{state: m.engine.Initial(), weight: 1, recalls: make([]recall, m.roles)}
+	first := &particle{state: m.engine.Initial(), weight: 1, naive: naivePrior, recalls: make([]recall, m.roles)}
 	return &belief{particles: []*particle{first}, complete: true}
 }
 

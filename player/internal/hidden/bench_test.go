@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/term"
 	"throng/internal/testkit/enginetest"
 	"throng/internal/testkit/testenv"
+	"throng/player/internal/strategy"
 )
 
 var (
@@ -27,11 +29,11 @@ type entrant struct {
 	started map[int]*Thinker
 }
 
-func newEntrant(b *testing.B, sheet string) *entrant {
+func newEntrant(b testing.TB, sheet string) *entrant {
 	return &entrant{enginetest.Load(b, sheet, ""), rand.New(rand.NewPCG(1, 2)), map[int]*Thinker{}}
 }
 
-func (e *entrant) start(b *testing.B, role int) *Thinker {
+func (e *entrant) start(b testing.TB, role int) *Thinker {
 	if e.started[role] == nil || !*oneStart {
 		ctx, cancel := within(b, *startClock)
 		defer cancel()
@@ -41,8 +43,24 @@ func (e *entrant) start(b *testing.B, role int) *Thinker {
 	return fork(b, e.started[role])
 }
 
-func (e *entrant) seat(b *testing.B, role int) contestant {
-	return seat(b, e.start(b, role), *playClock, e.random)
+func (e *entrant) seat(b testing.TB, role int) contestant {
+	thinker := e.start(b, role)
+	if !*oneStart || thinker.equilibrium != nil {
+		return seat(b, thinker, *playClock, e.random)
+	}
+	// What one match learnt would help the next, so the time for learning is given up.
+	return func(last *Observation) term.Term {
+		ctx, cancel := within(b, *playClock)
+		defer cancel()
+		if observe(b, ctx, thinker, last); len(thinker.safe) > 1 {
+			searching, cancel := strategy.Share(ctx, 1-laterLearning)
+			defer cancel()
+			if err := thinker.search(searching, 0); searching.Err() == nil {
+				b.Fatal(err)
+			}
+		}
+		return drawMove(thinker.Snapshot(), e.random)
+	}
 }
 
 // report gives the mean of some results, and the radius of its 95% interval.

@@ -28,6 +28,7 @@ type successor struct {
 	chose  []bool
 	// weight is at first the probability of the joint move alone.
 	weight float64
+	naive  float32
 	hash   uint64 // of the new state
 }
 
@@ -133,15 +134,16 @@ func (f *filter) try(ctx context.Context, parent *particle, options []options, b
 				break
 			}
 		}
-		first, weight, rest := len(f.waiting)*f.roles, 1.0, i
+		s, first, rest := successor{parent: parent, chose: chose, weight: 1, naive: parent.naive}, len(f.waiting)*f.roles, i
 		f.joints = append(f.joints[:first], make([]engine.Move, f.roles)...)
 		for n := range f.roles {
 			role := (widest + 1 + n) % f.roles
 			list := options[role].list
 			o := list[rest%len(list)]
-			f.joints[first+role], weight, rest = o.move, weight*o.probability, rest/len(list)
+			probability, naive := o.given(s.naive)
+			f.joints[first+role], s.weight, s.naive, rest = o.move, s.weight*float64(probability), naive, rest/len(list)
 		}
-		f.waiting = append(f.waiting, successor{parent: parent, chose: chose, weight: weight})
+		f.waiting = append(f.waiting, s)
 	}
 	return nil
 }
@@ -222,7 +224,7 @@ func (f *filter) particles(ctx context.Context) (particles []*particle, err erro
 		}
 		f.apply()
 		for lane, s := range successors {
-			particles = append(particles, f.particle(lane, s.weight, &history{s.joint, s.parent.history}))
+			particles = append(particles, f.particle(lane, s.weight, s.naive, &history{s.joint, s.parent.history}))
 		}
 		if err := f.err(ctx); err != nil {
 			return nil, err
@@ -231,7 +233,7 @@ func (f *filter) particles(ctx context.Context) (particles []*particle, err erro
 	return particles, nil
 }
 
-func (w *worker) particle(lane int, weight float64, h *history) *particle {
+func (w *worker) particle(lane int, weight float64, naive float32, h *history) *particle {
 	w.state = w.batch.State(lane, w.state[:0])
-	return &particle{slices.Clone(w.state), weight, h, slices.Clone(w.recalls[lane*w.roles:][:w.roles])}
+	return &particle{slices.Clone(w.state), weight, naive, h, slices.Clone(w.recalls[lane*w.roles:][:w.roles])}
 }

@@ -1,8 +1,8 @@
 // Package hidden plays one role of a game in which it learns only its own moves and percepts.
 //
 // Where package cfr can solve the game, the role follows the equilibrium. Otherwise every
-// player learns a policy in self-play, as a function of what it knows. The policies weigh
-// the states that the role may be in, and play out a search over its information sets.
+// player learns two policies, a naive one and one from self-play, as functions of what it knows.
+// The policies weigh the states that the role may be in, and play out a search over its information sets.
 package hidden
 
 import (
@@ -18,7 +18,7 @@ import (
 // Options configures a Thinker.
 type Options struct {
 	Threads int
-	// Memory bounds the bytes that it takes, apart from its batches and 2.5 MiB for each player.
+	// Memory bounds the bytes that it takes, apart from its batches and 7.5 MiB for each player.
 	Memory int64
 	// Nodes, if positive, bounds the playouts of each call of Think.
 	Nodes int
@@ -54,8 +54,7 @@ const minCapacity, maxCapacity = 64, 1 << 13
 
 // New returns a thinker at the first state.
 func New(ctx context.Context, e engine.Engine, role int, o Options) (*Thinker, error) {
-	m := &model{engine: e, roles: len(e.Roles()), policies: make([]*policy, len(e.Roles()))}
-	m.learners = make([]*learner, m.roles)
+	m := newModel(e)
 	if role < 0 || role >= m.roles || role == e.Chance() {
 		return nil, fmt.Errorf("role number %d is not a player", role)
 	}
@@ -66,9 +65,6 @@ func New(ctx context.Context, e engine.Engine, role int, o Options) (*Thinker, e
 	}
 	t.tracker = &tracker{worker: t.workers[0], reader: newWorker(m, o.Seed, 0), role: role}
 	t.tracker.capacity = int(min(max(o.Memory/beliefPart/m.particleBytes(), minCapacity), maxCapacity))
-	for _, player := range engine.Players(e) {
-		m.policies[player], m.learners[player] = newPolicy(), newLearner()
-	}
 	for _, player := range engine.Players(e) {
 		open, err := t.tracker.probe(ctx, player)
 		if err != nil {
@@ -81,7 +77,7 @@ func New(ctx context.Context, e engine.Engine, role int, o Options) (*Thinker, e
 
 // particleBytes allows for the old belief beside the new, the successors between them, and the histories.
 func (m *model) particleBytes() int64 {
-	return int64(2*(96+8*len(m.engine.Initial())+144*m.roles) + 2*successorsPerParticle*(96+4*m.roles) + 512)
+	return int64(2*(96+8*len(m.engine.Initial())+112*m.roles) + 2*successorsPerParticle*(96+4*m.roles) + 512)
 }
 
 // Observe takes in a step. It makes do with the states that it has found by the given time, or with the

@@ -21,6 +21,7 @@ type chain struct {
 	// choices lists the places in moves that could have been otherwise, and suspects those in steps that do not fit.
 	choices, suspects []int
 	logWeight         float64
+	naive             float32
 }
 
 const (
@@ -97,7 +98,7 @@ func (t *tracker) mend(ctx context.Context, b *belief, observations []observatio
 
 // change makes c a copy of another chain, with some moves left to be drawn afresh.
 func (c *chain) change(from *chain, w *worker) {
-	*c = chain{moves: append(c.moves[:0], from.moves...), choices: c.choices[:0], suspects: c.suspects[:0]}
+	*c = chain{moves: append(c.moves[:0], from.moves...), choices: c.choices[:0], suspects: c.suspects[:0], naive: naivePrior}
 	forget := func(places []int) {
 		if len(places) > 0 {
 			c.moves[places[w.random.IntN(len(places))]] = unknownMove
@@ -162,7 +163,8 @@ func (m *mender) replayJoint(lane int, c *chain, step int) bool {
 		if len(legal) > 1 && !(trusted && legal[i] == o.move) {
 			c.choices = append(c.choices, place)
 			if role != m.role {
-				c.logWeight += math.Log(float64(m.likelihoods(lane, role, m.role)[i]))
+				probability, naive := m.likelihoods(lane, role, m.role)[i].given(c.naive)
+				c.logWeight, c.naive = c.logWeight+math.Log(float64(probability)), naive
 			}
 		}
 		c.moves[place], m.joints[lane*m.roles+role], m.chose[lane*m.roles+role] = legal[i], legal[i], len(legal) > 1
@@ -194,5 +196,5 @@ func (m *mender) keep(lane int, c *chain) {
 	for joint := range slices.Chunk(slices.Clone(c.moves), m.roles) {
 		h = &history{joint, h}
 	}
-	m.found = append(m.found, m.particle(lane, c.logWeight, h))
+	m.found = append(m.found, m.particle(lane, c.logWeight, c.naive, h))
 }

@@ -14,18 +14,14 @@ type options struct {
 }
 
 type option struct {
-	move        engine.Move
-	probability float64
+	move engine.Move
+	likelihood
 	// echoes counts the move's symbols that are also in the percepts.
 	echoes int
 }
 
-const (
-	// stray is how often another player is taken to move at random, not by its policy.
-	stray = 0.15
-	// manyMoves is the number above which there may be no time to try them all.
-	manyMoves = 64
-)
+// manyMoves is the number above which there may be no time to try them all.
+const manyMoves = 64
 
 // options lists each role's options in a lane, given what the observer then learnt.
 func (w *worker) options(lane, observer int, o *observation) []options {
@@ -36,35 +32,18 @@ func (w *worker) options(lane, observer int, o *observation) []options {
 	for role := range all {
 		legal := w.legal(lane, role)
 		if all[role].chose = len(legal) > 1; role == observer && slices.Contains(legal, o.move) {
-			all[role].list = []option{{move: o.move, probability: 1}}
+			all[role].list = []option{{move: o.move, likelihood: likelihood{1, 1}}}
 			continue
 		}
 		all[role].list = make([]option, len(legal))
-		for i, probability := range w.likelihoods(lane, role, observer) {
-			all[role].list[i] = option{move: legal[i], probability: float64(probability)}
+		for i, l := range w.likelihoods(lane, role, observer) {
+			all[role].list[i] = option{move: legal[i], likelihood: l}
 		}
 		if len(legal) > manyMoves {
 			w.echoesFirst(all[role].list, role, o)
 		}
 	}
 	return all
-}
-
-// likelihoods returns the probability that an observer gives to each move in w.choice.
-func (w *worker) likelihoods(lane, role, observer int) []float32 {
-	c := &w.choice
-	uniform := 1 / float32(len(c.legal))
-	if len(c.legal) < 2 || role == observer || w.policies[role] == nil {
-		c.probabilities = resize(c.probabilities, len(c.legal))
-		for i := range c.probabilities {
-			c.probabilities[i] = uniform
-		}
-		return c.probabilities
-	}
-	for i, probability := range w.weigh(w.policies[role], lane, role).probabilities {
-		c.probabilities[i] = (1-stray)*probability + stray*uniform
-	}
-	return c.probabilities
 }
 
 // echoesFirst shuffles options and then puts the most promising first. A percept

@@ -6,42 +6,62 @@ import (
 	"math/rand/v2"
 
 	"throng/internal/engine"
+	"throng/player/internal/neural"
 )
 
-// policy is one role's way of playing: a softmax over sums of weights, one for each
-// pair of a move and something that the role knows. It is uniform until it has learnt.
+// policy is one role's way of playing: a softmax over what a net makes of the things that the role knows.
 type policy struct {
-	// known marks the facts of a state that the role can always tell. It is empty on the prover.
-	known engine.State
-	// A feature's weights lie side by side from its hash on, so the table needs no list of moves or features.
-	weights *[tableSize]float32
+	*sight
+	// net is nil, and the policy uniform, until it has learnt.
+	net *neural.Policy
+	// greed multiplies the net's logits.
+	greed float32
 }
 
-// tableSize is small enough for the processor's cache.
-const tableSize = 1 << 18
+// sight is what a role can read from a state.
+type sight struct {
+	// known marks the facts that it can always tell, and is empty on the prover.
+	known engine.State
+	// first is the first state. A fact counts where it differs from that, which few do.
+	first engine.State
+}
 
-func newPolicy() *policy { return &policy{weights: new([tableSize]float32)} }
+// A net's outputs below goalOutput are the logits of the moves, which share them if there are more.
+const goalOutput = 512
+
+func outputOf(move engine.Move) int { return int(move) % goalOutput }
 
 // choice is a role's decision in one position.
 type choice struct {
 	features              []feature
+	pass                  neural.Pass
 	legal                 []engine.Move
 	logits, probabilities []float32
 }
 
-// weigh fills in a choice whose legal moves are set.
-func (p *policy) weigh(c *choice, r *recall, state engine.State) {
-	c.features = append(append(c.features[:0], feature(mix(biasKind, 0))), r.features[:r.size]...)
+// feed gives the net what the role knows.
+func (p *policy) feed(c *choice, r *recall, state engine.State) {
+	c.features = append(append(c.features[:0], featureOf(biasKind, 0)), r.features[:r.size]...)
 	for _, f := range r.features[r.size-r.latest : r.size] {
-		c.features = append(c.features, feature(mix(latestKind, uint64(f))))
+		c.features = append(c.features, featureOf(latestKind, uint64(f)))
 	}
 	for i, known := range p.known {
-		for word := state[i] & known; word != 0; word &= word - 1 {
-			c.features = append(c.features, feature(mix(factKind, uint64(i<<6|bits.TrailingZeros64(word)))))
+		for word := (state[i] ^ p.first[i]) & known; word != 0; word &= word - 1 {
+			c.features = append(c.features, featureOf(factKind, uint64(i<<6|bits.TrailingZeros64(word))))
 		}
 	}
+	p.net.Feed(&c.pass, c.features)
+}
+
+// weigh fills in a choice whose legal moves are set.
+func (p *policy) weigh(c *choice, r *recall, state engine.State) {
 	c.logits, c.probabilities = resize(c.logits, len(c.legal)), resize(c.probabilities, len(c.legal))
-	p.sum(c)
+	if clear(c.logits); p.net != nil {
+		p.feed(c, r, state)
+		for i, move := range c.legal {
+			c.logits[i] = p.greed * p.net.Output(&c.pass, outputOf(move))
+		}
+	}
 	highest, total := c.logits[0], float32(0)
 	for _, logit := range c.logits {
 		if logit > highest {
@@ -54,23 +74,6 @@ func (p *policy) weigh(c *choice, r *recall, state engine.State) {
 	}
 	for i := range c.probabilities {
 		c.probabilities[i] *= 1 / total
-	}
-}
-
-// sum sets the logits. It is most of the cost of a playout, and four sums at once do not wait on each other.
-func (p *policy) sum(c *choice) {
-	weights, last := p.weights, len(c.legal)-1
-	for i := 0; i <= last; i += 4 {
-		j, k, l := min(i+1, last), min(i+2, last), min(i+3, last)
-		m0, m1, m2, m3 := feature(c.legal[i]), feature(c.legal[j]), feature(c.legal[k]), feature(c.legal[l])
-		var s0, s1, s2, s3 float32
-		for _, f := range c.features {
-			s0 += weights[(f+m0)%tableSize]
-			s1 += weights[(f+m1)%tableSize]
-			s2 += weights[(f+m2)%tableSize]
-			s3 += weights[(f+m3)%tableSize]
-		}
-		c.logits[i], c.logits[j], c.logits[k], c.logits[l] = s0, s1, s2, s3
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 const probeCapacity, probeSteps, probeGates, probeTries = 32, 150, 5_000_000, 400
 
 // probe follows a player through random matches to see which facts it can always tell, and
-// gives them to its policy. It reports whether the player always knew the whole state.
+// gives them to its policies. It reports whether the player always knew the whole state.
 // Both are guesses, which only guide the search.
 func (t tracker) probe(ctx context.Context, role int) (open bool, err error) {
 	t.role, t.capacity, t.tried = role, probeCapacity, 0
@@ -43,7 +43,7 @@ func (t tracker) probe(ctx context.Context, role int) (open bool, err error) {
 			}
 		}
 	}
-	t.policies[role].known, t.learners[role].known = known, known
+	t.policies[role].known = known
 	return open, nil
 }
 
@@ -51,7 +51,7 @@ func (t tracker) probe(ctx context.Context, role int) (open bool, err error) {
 func (t *tracker) imagine(ctx context.Context, b *belief) (o observation, goesOn bool) {
 	t.batch.Watch(ctx)
 	t.load(b.sample(nil, 1, t.random))
-	uniform := func(int, int) engine.Move { return t.choice.legal[t.random.IntN(len(t.choice.legal))] }
+	uniform := func(int, int) engine.Move { return t.anyMove() }
 	if t.batch.Terminal(0) || !t.chooseJoint(0, uniform) {
 		return o, false
 	}

@@ -6,8 +6,12 @@ import (
 	"throng/internal/engine"
 )
 
-// A feature is the hash of something that a role knows.
-type feature uint32
+// A feature is the hash of something that a role knows, and one of a net's inputs.
+type feature = uint16
+
+const featureCount = 2048
+
+func featureOf(kind, word uint64) feature { return feature(mix(kind, word) % featureCount) }
 
 // The kinds of feature, which keep their hashes apart.
 const (
@@ -28,7 +32,7 @@ type recall struct {
 	// hash stands for all of its moves and percepts, and so for its information set.
 	hash uint64
 	// features holds size distinct ones, oldest first. The last step gave the latest of them.
-	features     [32]feature
+	features     [48]feature
 	size, latest uint8
 }
 
@@ -41,10 +45,10 @@ func (r *recall) note(move engine.Move, chose bool, percepts []engine.Percept) {
 	r.latest = 0
 	for _, percept := range percepts {
 		outcome = mix(outcome, uint64(percept))
-		r.add(feature(mix(perceptKind, uint64(percept))))
+		r.add(featureOf(perceptKind, uint64(percept)))
 	}
 	if chose {
-		r.add(feature(outcome))
+		r.add(featureOf(outcomeKind, outcome))
 	}
 	r.hash = mix(r.hash, outcome)
 }

@@ -142,13 +142,15 @@ func TestEquilibriumHoldsItsValueAgainstTheBestResponse(t *testing.T) {
 func TestSearchValuesInformation(t *testing.T) {
 	for name, want := range map[string]float64{"number_guessing": 55, "keep_secret": 40, "monty_hall": 66, "kuhn": 45} {
 		e := enginetest.Load(t, caseSheet(name), "")
-		thinker := newThinker(t, e, engine.Players(e)[0], Options{Nodes: 4000})
+		thinker := newThinker(t, e, engine.Players(e)[0], Options{Nodes: 30_000})
 		// Nothing can be solved in no memory.
-		thinker.options.Memory = 0
-		if err := thinker.learn(t.Context(), 100_000); err != nil {
+		thinker.options.Memory, thinker.prepared = 0, true
+		if err := thinker.learn(t.Context(), 90_000); err != nil {
 			t.Fatal(err)
 		}
 		think(t, t.Context(), thinker)
+		// The first move had many playouts, since noise in its mix would be exploited. The later ones are many themselves.
+		thinker.options.Nodes = 4000
 		if _, value := respond(t, thinker); value < want {
 			t.Errorf("%s: the search gets %.1f against the best response, want %.0f", name, value, want)
 		}

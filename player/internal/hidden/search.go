@@ -80,8 +80,17 @@ func (w *worker) search(ctx context.Context, b *belief) error {
 	w.starts = b.sample(w.starts[:0], w.width, w.random)
 	// last holds each lane's latest move in the tree, until it leaves.
 	last, left := make([]*arm, w.width), make([]bool, w.width)
+	others := make([][]*policy, w.width)
+	for lane, p := range w.starts {
+		if others[lane] = w.policies; w.random.Float32() < p.naive {
+			others[lane] = w.naive
+		}
+	}
 	err := w.play(ctx, func(lane, role int) engine.Move {
-		if role == t.role && !left[lane] {
+		if role != t.role {
+			return w.imitate(others[lane][role], lane, role)
+		}
+		if !left[lane] {
 			if n, reach := w.reach(lane, last[lane]); n != nil {
 				// The move can be illegal only in a game that keeps a role's legal moves from it.
 				if a := n.choose(own.mean, reach*own.spread); slices.Contains(w.choice.legal, a.move) {
@@ -91,9 +100,6 @@ func (w *worker) search(ctx context.Context, b *belief) error {
 				}
 			}
 			left[lane] = true
-		}
-		if role != t.role && w.random.Float32() < stray {
-			return w.choice.legal[w.random.IntN(len(w.choice.legal))]
 		}
 		c := w.weigh(w.policies[role], lane, role)
 		return c.legal[c.draw(w.random)]
@@ -142,7 +148,7 @@ func (n *node) choose(guess, exploration float32) (best *arm) {
 }
 
 // temperature is the gain, in units of the spread of the goals, that makes a move e times as likely.
-const temperature = 0.06
+const temperature = 0.1
 
 // strategy moves the policy's probabilities towards the better moves, as one step of mirror descent would
 // (Sokota and others, 2023). Always to play the best would be read and punished, unless the role is alone.

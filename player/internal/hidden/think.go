@@ -18,8 +18,8 @@ const untimedMatches = 100_000
 
 // Think returns when the context ends, which is no error, when the playouts are spent, or when the
 // role follows an equilibrium. Its first call tries to solve the game, and learns for longest; a role that is
-// alone tries again in each call. Pondering only learns, since the next percepts are not known.
-// It returns the faults seen in the rules.
+// alone tries again in each call. Pondering only learns, since the next percepts are not known,
+// and waits for that first call. It returns the faults seen in the rules.
 func (t *Thinker) Think(ctx context.Context, pondering bool) (faults engine.Fault, err error) {
 	if err = t.think(ctx, pondering); ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 		err = nil
@@ -32,7 +32,7 @@ func (t *Thinker) Think(ctx context.Context, pondering bool) (faults engine.Faul
 
 func (t *Thinker) think(ctx context.Context, pondering bool) error {
 	switch {
-	case t.equilibrium != nil || len(t.safe) == 0:
+	case t.equilibrium != nil || len(t.safe) == 0 || pondering && !t.prepared:
 		return nil
 	case pondering:
 		return t.learn(ctx, t.options.Nodes)
@@ -85,28 +85,6 @@ func (t *Thinker) reweigh(ctx context.Context) (err error) {
 		t.belief = b
 	}
 	return nil
-}
-
-// averageEvery is the number of matches between updates of the average policies.
-const averageEvery = 1024
-
-// learn plays so many matches of self-play, or with 0 until the context ends.
-func (t *Thinker) learn(ctx context.Context, matches int) error {
-	average := func(after int) {
-		for role, l := range t.learners {
-			if l != nil && l.matches-l.averaged >= after {
-				l.average(t.policies[role])
-			}
-		}
-	}
-	defer average(1)
-	first := t.firstBelief().particles[0]
-	return t.rounds(matches, func(w *worker) error { return w.selfPlay(ctx, first) }, func() {
-		for _, w := range t.workers {
-			w.learn()
-		}
-		average(averageEvery)
-	})
 }
 
 // search adds so many playouts to the workers' trees, or with 0 until the context ends.

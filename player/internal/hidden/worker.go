@@ -8,18 +8,6 @@ import (
 	"throng/internal/engine"
 )
 
-// model is a game, and how its roles are thought to play it.
-type model struct {
-	engine engine.Engine
-	roles  int
-	// policies holds the averages of the learners' past policies. Both are nil for chance.
-	policies []*policy
-	learners []*learner
-}
-
-// alone reports whether the game has one player.
-func (m *model) alone() bool { return len(engine.Players(m.engine)) == 1 }
-
 // worker plays matches in the lanes of a batch, with every role knowing only what it would.
 type worker struct {
 	*model
@@ -38,6 +26,7 @@ type worker struct {
 
 	faults  engine.Fault
 	lessons []lesson
+	room    int64 // for more lessons
 	tree    tree
 	// Scratch space.
 	choice  choice
@@ -45,11 +34,12 @@ type worker struct {
 	state   engine.State
 	seen    []engine.Percept
 	running []int
+	likely  []likelihood
 }
 
 const (
 	// maxWidth is low since choosing costs far more than a lane does, and narrow rounds learn sooner.
-	maxWidth = 128
+	maxWidth = 64
 	// horizon is the number of steps after which a match is finished by uniform play.
 	horizon = 200
 )
@@ -130,7 +120,7 @@ func (w *worker) chooseJoint(lane int, choose func(lane, role int) engine.Move) 
 		case p != nil && w.chose[at]:
 			w.joints[at] = choose(lane, role)
 		default:
-			w.joints[at] = legal[w.random.IntN(len(legal))]
+			w.joints[at] = w.anyMove()
 		}
 	}
 	return true
@@ -141,6 +131,9 @@ func (w *worker) legal(lane, role int) []engine.Move {
 	w.choice.legal = w.batch.Legal(lane, role, w.choice.legal[:0])
 	return w.choice.legal
 }
+
+// anyMove draws one of the moves in w.choice.
+func (w *worker) anyMove() engine.Move { return w.choice.legal[w.random.IntN(len(w.choice.legal))] }
 
 // weigh asks a policy about a player's moves, which are in w.choice.
 func (w *worker) weigh(p *policy, lane, role int) *choice {
