@@ -88,12 +88,7 @@ func (b *batch) broadcast(planes []uint64, chunk int) {
 func (b *batch) transposeIn(planes []uint64, states []engine.State, chunk int) {
 	for first, t := 0, &b.tile; first < len(states); first += tileLanes {
 		group := states[first:min(first+tileLanes, len(states))]
-		if len(group) < tileLanes {
-			*t = tile{}
-		}
-		for square := range wordsFor(len(group)) {
-			t.gather(square, group[64*square:min(64*square+64, len(group))], chunk)
-		}
+		t.gather(group, chunk)
 		t.transpose(wordsFor(len(group)))
 		t.store(planes[first/64:], b.words)
 	}

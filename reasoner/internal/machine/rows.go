@@ -34,12 +34,9 @@ func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint6
 				turnWord(rows[chunk:], width, from, b.words, b.used[0])
 				continue
 			}
-			squares := min(words-word, tileWords)
 			t.fetch(from[word:], b.words)
-			t.transpose(squares)
-			for square := range squares {
-				t.scatter(square, rows[64*(word+square)*width+chunk:], width)
-			}
+			t.transpose(min(words-word, tileWords))
+			t.scatter(rows[64*word*width+chunk:], width)
 		}
 	}
 	return into

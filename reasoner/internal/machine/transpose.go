@@ -22,9 +22,10 @@ type tile [64][tileWords]uint64
 func (t *tile) fetch(planes []uint64, words int) {
 	i := 0
 	for at := 0; at < len(planes); i, at = i+1, at+words {
-		row, plane := &t[i&63], planes[at:]
-		if row[0], row[1] = plane[0], plane[1]; words >= tileWords {
-			row[2], row[3] = plane[2], plane[3]
+		if words >= tileWords {
+			t[i&63] = [tileWords]uint64(planes[at : at+tileWords])
+		} else {
+			copy(t[i&63][:words], planes[at:])
 		}
 	}
 	clear(t[i:])
@@ -35,28 +36,44 @@ func (t *tile) fetch(planes []uint64, words int) {
 //go:noinline
 func (t *tile) store(planes []uint64, words int) {
 	for i, at := 0, 0; at < len(planes); i, at = i+1, at+words {
-		row, plane := &t[i&63], planes[at:]
-		if plane[0], plane[1] = row[0], row[1]; words >= tileWords {
-			plane[2], plane[3] = row[2], row[3]
+		if words >= tileWords {
+			*(*[tileWords]uint64)(planes[at : at+tileWords]) = t[i&63]
+		} else {
+			copy(planes[at:], t[i&63][:words])
 		}
 	}
 }
 
-// gather fills a square with one word of each of up to 64 states.
+// gather fills the tile with one word of each state, and the rest with 0.
 //
 //go:noinline
-func (t *tile) gather(square int, states []engine.State, word int) {
+func (t *tile) gather(states []engine.State, word int) {
+	if len(states) >= tileLanes {
+		for i := range t {
+			t[i][0], t[i][1], t[i][2], t[i][3] = states[i][word], states[64+i][word], states[128+i][word], states[192+i][word]
+		}
+		return
+	}
+	*t = tile{}
 	for lane, state := range states {
-		t[lane&63][square&(tileWords-1)] = state[word]
+		t[lane&63][lane>>6&(tileWords-1)] = state[word]
 	}
 }
 
-// scatter copies the rows of a square to every stride-th word, as far as there is room.
+// scatter copies each lane's word to every stride-th word, as far as there is room.
 //
 //go:noinline
-func (t *tile) scatter(square int, into []uint64, stride int) {
-	for lane, at := 0, 0; lane < 64 && uint(at) < uint(len(into)); lane, at = lane+1, at+stride {
-		into[at] = t[lane][square&(tileWords-1)]
+func (t *tile) scatter(into []uint64, stride int) {
+	if length := 63*stride + 1; len(into) >= 192*stride+length {
+		a, b, c, d := into[:length], into[64*stride:][:length], into[128*stride:][:length], into[192*stride:][:length]
+		for i, at := 0, 0; uint(at) < uint(length); i, at = i+1, at+stride {
+			row := &t[i&63]
+			a[at], b[at], c[at], d[at] = row[0], row[1], row[2], row[3]
+		}
+		return
+	}
+	for lane, at := 0, 0; uint(at) < uint(len(into)); lane, at = lane+1, at+stride {
+		into[at] = t[lane&63][lane>>6&(tileWords-1)]
 	}
 }
 
