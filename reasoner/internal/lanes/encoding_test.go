@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,16 @@ func TestX86CodeComputesRandomKernelsWhenEmulated(t *testing.T) {
 				e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
 			}
 		})
+	}
+}
+
+func TestHugeKernelsAreCoveredRightToo(t *testing.T) {
+	b := Named("avx512")
+	for seed := range uint64(8) {
+		e := newExample(seed, b.Words)
+		e.kernel.gates = append(e.kernel.gates, slices.Repeat([]gate{{kind: andGate}}, hugeKernel)...)
+		code, end := b.instructions(e.kernel, e.end)
+		e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
 	}
 }
 
