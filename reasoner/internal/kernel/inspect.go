@@ -46,8 +46,8 @@ func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality,
 	if graph.Err() != nil {
 		return nil, nil, 0, graph.Err()
 	}
-	legal, terminal := graph.Outputs, graph.Outputs[len(legal)]
-	graph.Outputs = nil
+	terminal := graph.Outputs[len(legal)]
+	legal, graph.Outputs = graph.Outputs, nil
 	for _, role := range g.Net.Roles {
 		legality, wires := Legality{First: g.End + lanes.Plane(len(graph.Outputs))}, legal[:len(role.Moves)]
 		if len(wires) >= manyMoves {

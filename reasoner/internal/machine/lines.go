@@ -40,7 +40,8 @@ func (b *batch) record(choices []kernel.Choice) {
 		}
 		for row, cells := range choice.Grid.Rows {
 			for w, inRow := range b.plane(rows + lanes.Plane(row)) {
-				for i := 0; inRow != 0; i++ {
+				// In a meaningless state the chosen column may miss the row.
+				for i := 0; inRow != 0 && i < len(cells); i++ {
 					chose := inRow & b.memory[(int(columns)+cells[i].Column)*b.words+w]
 					for inRow &^= chose; chose != 0; chose &= chose - 1 {
 						moves[w<<6|bits.TrailingZeros64(chose)] = choice.Moves[cells[i].Move]

@@ -11,11 +11,11 @@ import (
 // proof is by induction: they do not at the start, and no move can add one while the
 // other stays or is added too.
 
-// maxRivalFacts bounds the facts that are compared in pairs.
-const maxRivalFacts = 4096
+// These bound the facts that are compared in pairs, and the pairs that are kept.
+const maxRivalFacts, maxRivalries = 2048, 1 << 17
 
 // Rivals returns, for the node of each of these facts, its rivals among them in
-// order. It finds none where looking would take too long.
+// order. It finds none where they would take too much time or memory.
 func Rivals(limits budget.Limits, net *circuit.Network, phases []*Phase, facts []circuit.Fact) map[int][]Wire {
 	if len(facts) > maxRivalFacts {
 		return nil
@@ -30,12 +30,15 @@ func Rivals(limits budget.Limits, net *circuit.Network, phases []*Phase, facts [
 			return nil
 		}
 	}
-	rivals := map[int][]Wire{}
+	rivals, count := map[int][]Wire{}, 0
 	for i, a := range facts {
 		for j, b := range facts {
 			if i != j && !spoils[i][j] && !spoils[j][i] && !(a.Initial && b.Initial) {
 				rivals[a.Now.Node()] = append(rivals[a.Now.Node()], b.Now)
 			}
+		}
+		if count += len(rivals[a.Now.Node()]); count > maxRivalries {
+			return nil
 		}
 	}
 	return rivals
