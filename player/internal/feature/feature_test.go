@@ -57,7 +57,8 @@ func TestAThreatIsAFreeSquareThatCompletesALine(t *testing.T) {
 			joint[turn%2], _ = e.Move(turn%2, "(mark "+square+")")
 			batch.Apply(joint)
 		}
-		got := named(trueAt(e, of(t, e, Options{Memory: 1 << 30}), batch.State(0, nil)), "(?")
+		inputs := trueAt(e, of(t, e, Options{Memory: 1 << 30}), batch.State(0, nil))
+		got := append(named(inputs, "(?threat"), named(inputs, "(?wins")...)
 		if want := []term.Term{"(?threat o (cell 3 1 o))", "(?threat x (cell 3 1 x))", "(?wins o o)"}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -53,14 +53,14 @@ func (g *gates) costs() []int32 {
 	const most = 1 << 20
 	costs := make([]int32, 2*len(g.nodes))
 	for node, inputs := range g.nodes {
-		all, any := int32(0), int32(most)
+		all, one := int32(0), int32(most)
 		for _, w := range inputs {
-			all, any = min(all+costs[w], most), min(any, costs[w.Not()])
+			all, one = min(all+costs[w], most), min(one, costs[w.Not()])
 		}
 		if len(inputs) == 0 {
-			all, any = 1, 1
+			all, one = 1, 1
 		}
-		costs[circuit.WireOf(node)], costs[circuit.WireOf(node).Not()] = all, any
+		costs[circuit.WireOf(node)], costs[circuit.WireOf(node).Not()] = all, one
 	}
 	return costs
 }

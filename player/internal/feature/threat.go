@@ -2,49 +2,77 @@ package feature
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"throng/internal/circuit"
 	"throng/internal/term"
 )
 
-// maxGoalNodes bounds the circuit of a goal whose threats are derived. Theirs is several times as large.
-const maxGoalNodes = 5000
+const (
+	// maxGoalNodes bounds the circuit of a goal whose threats are derived. Theirs is several times as large.
+	maxGoalNodes = 5000
+	// maxStepNodes likewise bounds the network in which they are followed back to the moves.
+	maxStepNodes = 15_000
+	// maxDensity is the share of its inputs that a family of threats may have true, on average.
+	maxDensity = 0.125
+	// minSetupSquares is the size of a board on which exploring no longer finds the answer to a double threat.
+	minSetupSquares = 60
+)
 
-// maxStepNodes likewise bounds the network in which they are followed back to the moves.
-const maxStepNodes = 15_000
-
-// threats has an input for each fact that would by itself give a role its highest goal, while its
-// square is free. Another says, for each role, that it has a move to make such a fact true.
+// threats has an input for each fact that would by itself give a role its highest goal, while its square
+// is free, and on a large board one for each that would make such a threat. Another says that a role can win at once.
 func (d *designer) threats() (families []family) {
 	var winners []term.Term
 	var found []map[circuit.Wire]circuit.Wire
 	pieces := map[circuit.Wire]bool{}
 	for _, role := range d.network.Roles {
 		if last := len(role.Goals) - 1; last > 0 && !role.Chance && d.isSudden(role.Goals[last].Holds) {
-			completes := d.completing(map[circuit.Wire][]circuit.Wire{role.Goals[last].Holds: {circuit.True}})
-			winners, found = append(winners, role.Name), append(found, completes)
-			for w := range completes {
+			winners, found = append(winners, role.Name), append(found, d.completing(wanting(role.Goals[last].Holds)))
+			for w := range found[len(found)-1] {
 				pieces[w] = true
 			}
 		}
 	}
-	for i, completes := range found {
-		var f family
-		for _, fact := range d.facts {
-			if w := completes[fact.wire]; w.Node() != 0 {
-				needs := []circuit.Wire{w, fact.wire.Not()}
-				for _, rival := range d.rivals[fact.wire] {
-					if pieces[rival] {
-						needs = append(needs, rival.Not())
-					}
-				}
-				f = append(f, input{term.New("?threat", winners[i], fact.name), d.and(needs...), fmt.Sprint("?threat ", i, fact.class)})
-			}
+	for i, winner := range winners {
+		threats, union := d.whileFree("?threat", winner, found[i], pieces)
+		families = append(families, threats, d.winsAtOnce(winner, found[i]))
+		if len(threats) >= minSetupSquares {
+			makes := d.completing(wanting(union))
+			maps.DeleteFunc(makes, func(fact, _ circuit.Wire) bool { return found[i][fact] == circuit.False })
+			setups, _ := d.whileFree("?setup", winner, makes, pieces)
+			families = append(families, setups)
 		}
-		families = append(families, f, d.winsAtOnce(winners[i], completes))
 	}
 	return families
+}
+
+func wanting(w circuit.Wire) map[circuit.Wire][]circuit.Wire {
+	return map[circuit.Wire][]circuit.Wire{w: {circuit.True}}
+}
+
+// whileFree has an input for each fact's wire in completes, if none of the pieces is on its square, and also
+// returns their union. It has none if they are true too often to be threats.
+func (d *designer) whileFree(kind string, winner term.Term, completes map[circuit.Wire]circuit.Wire, pieces map[circuit.Wire]bool) (f family, union circuit.Wire) {
+	var all []circuit.Wire
+	ones := 0
+	for _, fact := range d.facts {
+		if w := completes[fact.wire]; w.Node() != 0 {
+			needs := []circuit.Wire{w, fact.wire.Not()}
+			for _, rival := range d.rivals[fact.wire] {
+				if pieces[rival] {
+					needs = append(needs, rival.Not())
+				}
+			}
+			w = d.and(needs...)
+			f, all = append(f, input{term.New(kind, winner, fact.name), w, fmt.Sprint(kind, " ", winner, " ", fact.class)}), append(all, w)
+			ones += d.of(w).and(beforeSteps).count()
+		}
+	}
+	if float64(ones) > maxDensity*pairs*float64(len(f)) {
+		return nil, circuit.False
+	}
+	return f, d.or(all...)
 }
 
 // isSudden reports whether a goal is small, and hardly holds before the end, unlike one for being ahead.

@@ -29,8 +29,13 @@ func AppendJoints(into []int, counts []int, limit int, random *rand.Rand) []int 
 		if !all {
 			offset = random.IntN(moves)
 		}
-		for joint := range count {
-			column[joint*roles] = (joint/stride + offset) % moves
+		for joint, place, run := 0, offset, 0; joint < count; joint++ {
+			column[joint*roles] = place
+			if run++; run == stride {
+				if place, run = place+1, 0; place == moves {
+					place = 0
+				}
+			}
 			if !all {
 				other := random.IntN(joint + 1)
 				column[joint*roles], column[other*roles] = column[other*roles], column[joint*roles]
@@ -61,7 +66,8 @@ type Solver struct {
 	// Weights has each joint move's probability.
 	Weights []float32
 
-	starts                          []int
+	// starts has where each role's moves begin in Worth, and moves the joint moves as places there.
+	starts, moves                   []int
 	regrets, current, average, mass []float32
 }
 
@@ -73,6 +79,12 @@ func (s *Solver) Solve(counts, joints []int, values []float32, chance int) {
 	}
 	for _, list := range []*[]float32{&s.Worth, &s.regrets, &s.current, &s.average, &s.mass} {
 		*list = append((*list)[:0], make([]float32, s.starts[len(counts)])...)
+	}
+	s.moves = append(s.moves[:0], joints...)
+	for role, start := range s.starts[:len(counts)] {
+		for at := role; at < len(joints); at += len(counts) {
+			s.moves[at] += start
+		}
 	}
 	for round := range rounds {
 		for role, count := range counts {
@@ -92,7 +104,7 @@ func (s *Solver) Solve(counts, joints []int, values []float32, chance int) {
 		if round == rounds-1 {
 			break
 		}
-		s.respond(s.current, joints, values)
+		s.respond(s.current, values)
 		for role := range counts {
 			var expected float32
 			for i := s.starts[role]; i < s.starts[role+1]; i++ {
@@ -103,28 +115,28 @@ func (s *Solver) Solve(counts, joints []int, values []float32, chance int) {
 			}
 		}
 	}
-	total := s.respond(s.average, joints, values)
+	total := s.respond(s.average, values)
 	for i := range s.Weights {
 		s.Weights[i] /= total
 	}
 }
 
 // respond sets Worth and Weights for these strategies, and returns the sum of the weights.
-func (s *Solver) respond(strategies []float32, joints []int, values []float32) (total float32) {
-	clear(s.Worth)
-	clear(s.mass)
-	roles := len(s.starts) - 1
-	s.Weights = s.Weights[:0]
-	for at := 0; at < len(joints); at += roles {
-		weight := float32(1)
-		for role, move := range joints[at : at+roles] {
-			weight = float32(weight * strategies[s.starts[role]+move])
+func (s *Solver) respond(strategies, values []float32) (total float32) {
+	worth, masses, roles := s.Worth, s.mass[:len(s.Worth)], len(s.starts)-1
+	clear(worth)
+	clear(masses)
+	s.Weights = slices.Grow(s.Weights[:0], len(s.moves)/roles)[:len(s.moves)/roles]
+	for joint := range s.Weights {
+		moves, values, weight := s.moves[joint*roles:][:roles], values[joint*roles:][:roles], float32(1)
+		for _, move := range moves {
+			weight = float32(weight * strategies[move])
 		}
-		for role, move := range joints[at : at+roles] {
-			s.Worth[s.starts[role]+move] += float32(weight * values[at+role])
-			s.mass[s.starts[role]+move] += weight
+		for role, move := range moves {
+			worth[move] += float32(weight * values[role])
+			masses[move] += weight
 		}
-		s.Weights, total = append(s.Weights, weight), total+weight
+		s.Weights[joint], total = weight, total+weight
 	}
 	for i, mass := range s.mass {
 		if mass > 0 {

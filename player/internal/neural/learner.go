@@ -69,7 +69,11 @@ func (l *learner) prepare(g *game, goals []float32) {
 	l.targets = append(append(l.targets[:0], g.best...), goals...)
 	for i := len(g.best) - 1; i >= roles; i-- {
 		// What followed a move that was not the best counts only by how it surprised.
-		target := min(max(g.best[i]+float32(lambda*(l.targets[i+roles]-g.chosen[i])), 0), 1)
+		expected := g.best[i]
+		if l.net.othersErr() && i%roles != g.movers[i/roles] {
+			expected = g.chosen[i]
+		}
+		target := min(max(expected+float32(lambda*(l.targets[i+roles]-g.chosen[i])), 0), 1)
 		l.targets[i] = 0.5 + float32(discount*(target-0.5))
 	}
 	l.changes, l.starts = l.changes[:0], append(l.starts[:0], 0)

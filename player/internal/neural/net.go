@@ -49,6 +49,10 @@ func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shap
 // several is the mover where more than one role has a choice.
 func (s *shape) several() int { return s.roles }
 
+// othersErr says that a player's value allows for the others' random moves. Among three or more,
+// a move that harms one is often no mistake of the mover's, so best play is a poor guide.
+func (s *shape) othersErr() bool { return len(s.players) > 2 }
+
 // The first weights of inputs have this standard deviation, and those of the heads this size.
 const firstSpread, firstHead = 0.07, 0.15
 
@@ -77,12 +81,25 @@ func (n *Net) bias() *row                { return &n.rows[len(n.inputs.Names)] }
 func (n *Net) head(mover, role int) *row { return &n.rows[len(n.inputs.Names)+1+mover*n.roles+role] }
 func (n *Net) clone() *Net               { return &Net{slices.Clone(n.rows), n.shape} }
 
-// appendChanges lists the inputs in which two states differ.
+// appendChanges lists the inputs in which two states differ. It finds the words that do first, since
+// a loop over each word's bits would mispredict a branch for every one.
 func appendChanges(changes []change, from, to engine.State) []change {
-	for i, before := range from {
-		for differ := before ^ to[i]; differ != 0; differ &= differ - 1 {
+	for first := 0; first < len(from); first += 64 {
+		before := from[first:min(first+64, len(from))]
+		after := to[first:][:len(before)]
+		var words, done uint64
+		for i := range before {
+			differ := before[i] ^ after[i]
+			words |= (differ | -differ) >> 63 << (i & 63)
+		}
+		for words != 0 {
+			i := bits.TrailingZeros64(words)
+			differ := before[i] ^ after[i] ^ done
 			bit := bits.TrailingZeros64(differ)
-			changes = append(changes, change((64*i+bit)<<1)|change(before>>(bit&63)&1))
+			changes = append(changes, change((64*(first+i)+bit)<<1)|change(before[i]>>(bit&63)&1))
+			rest := differ & (differ - 1)
+			more := (rest | -rest) >> 63
+			done, words = (done|differ&^rest)&-more, words&(words-1+more)
 		}
 	}
 	return changes

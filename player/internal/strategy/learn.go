@@ -17,8 +17,6 @@ import (
 const (
 	// minTrialNodes is the node budget below which a trial would cost more than the match.
 	minTrialNodes = 5000
-	// minTrialGames is the games of a trial below which it is held again.
-	minTrialGames = 3
 	// maxReserved bounds the fifth of its time that the first training leaves for searching.
 	maxReserved = time.Second
 	// maxTrainingSteps is the steps of self-play at a time after which searching gains more.
@@ -64,7 +62,6 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 	passed, decided, err := t.trainAndTry(ctx)
 	trainer := t.untried
 	if err == nil && trainer != nil {
-		t.learnt.Strong = t.learnt.Strong || passed && t.Evaluator != Net
 		t.remember(trainer)
 	}
 	if t.trialAttempts--; err == nil && !passed && !decided && t.trialAttempts > 0 {
@@ -101,7 +98,8 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
 		"leaves": trial.leaves, "adopted": trial.passed(),
 	}).Debug("tried a learnt value function against playouts")
-	return trial.passed(), trial.wins+trial.losses+trial.draws >= minTrialGames, err
+	t.learnt.Strong = trial.convincing()
+	return trial.passed(), trial.games() >= minTrialGames, err
 }
 
 // retrain spends a part of the time on learning the game from this position on.

@@ -115,6 +115,6 @@ func (c *course) test(ctx context.Context) (err error) {
 	}
 	c.round.Wins, c.round.Draws, c.round.Losses = total.wins, total.draws, total.losses
 	// A few games that settle nothing leave the verdict as it was.
-	c.round.Strong = total.passed() || c.round.Strong && total.lead() > -passingLead
+	c.round.Strong = total.convincing() || c.round.Strong && total.lead() > -convincingLead
 	return nil
 }

@@ -81,6 +81,9 @@ func TestBenchSearch(t *testing.T) {
 	if !s.Proven || s.Leaves < 100 || s.Playouts == 0 || s.LeavesPerSecond <= 0 {
 		t.Errorf("got %+v", s)
 	}
+	if s = runJSON[searchSpeed](t, "bench", "--search", "connectfour", "--seconds", "2"); s.GuidedLeavesPerSecond <= 0 || s.TrainingSamplesPerSecond <= 0 {
+		t.Errorf("with a net, got %+v", s)
+	}
 	run(t, "bench", "--search", "tictactoe", "--midgame").expect(t, exitUsage, "--search")
 }
 

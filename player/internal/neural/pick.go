@@ -1,0 +1,100 @@
+package neural
+
+import "math"
+
+const (
+	// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
+	temperature, exploringShare = 0.15, 0.04
+	// erringShare replaces that share where others are taken to err.
+	erringShare = 0.1
+)
+
+// play makes a game's move: the best but for some noise, or now and then any.
+func (p *selfPlay) play(f fan) {
+	pick := 0
+	if f.steps++; f.mover != forced {
+		p.accumulator.pivotOn(p.inputs(f, 0, f.size()))
+		if f.mover == p.net.several() {
+			pick = p.pickJoint(f)
+		} else {
+			pick = p.pickMove(f)
+		}
+		if p.random.Float32() < p.net.randomShare() {
+			// A move that ends the game would teach nothing, and cut it short.
+			if other := p.random.IntN(f.moves); f.draws > 0 || p.endings[f.first+other] == 0 {
+				pick = other
+			}
+		}
+		pick += f.draws * f.moves
+		f.movers, f.inputs, f.chosen = append(f.movers, f.mover), append(f.inputs, p.inputs(f, pick, 1)...), p.appendValues(f.chosen, f, pick)
+	}
+	p.played = append(p.played, p.joints[(f.first+pick)*p.net.roles:][:p.net.roles]...)
+}
+
+func (s *shape) randomShare() float32 {
+	if s.othersErr() {
+		return erringShare
+	}
+	return exploringShare
+}
+
+// pickMove also notes the values of the best move.
+func (p *selfPlay) pickMove(f fan) (pick int) {
+	head, noise := p.net.head(f.chooser, f.chooser), p.random.Uint64()|1
+	best, highest, highestNoisy := 0, float32(math.Inf(-1)), float32(math.Inf(-1))
+	for move := 0; move < f.moves && f.moves > 1; move++ {
+		var logit float32
+		if f.draws > 0 {
+			logit = logitOf(p.expected(f, move))
+		} else if end := p.endings[f.first+move]; end != 0 {
+			logit = logitOf(p.goals[end+f.chooser])
+		} else {
+			logit = p.accumulator.logit(p.inputs(f, move, 1), head)
+		}
+		if logit > highest {
+			best, highest = move, logit
+		}
+		noise *= 0xd1342543de82ef95
+		if noisy := logit + float32(temperature*gumbel[noise>>56]); noisy > highestNoisy {
+			pick, highestNoisy = move, noisy
+		}
+	}
+	f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
+	return pick
+}
+
+// expected is a move's mean value for the chooser over the draws.
+func (p *selfPlay) expected(f fan, move int) (sum float32) {
+	for draw := range f.draws {
+		p.values = p.appendValues(p.values[:0], f, draw*f.moves+move)
+		sum += p.values[f.chooser]
+	}
+	return sum / float32(f.draws)
+}
+
+// pickJoint draws a joint move as the roles would mix theirs, and notes the values of that mix.
+func (p *selfPlay) pickJoint(f fan) (pick int) {
+	roles := p.net.roles
+	p.values = p.values[:0]
+	for move := range f.moves {
+		p.values = p.appendValues(p.values, f, move)
+	}
+	p.solver.Solve(p.places[f.places:][:roles], p.places[f.places+roles:][:f.moves*roles], p.values, p.chance)
+	for role := range roles {
+		f.best = append(f.best, p.solver.Expected(p.values, role))
+	}
+	for left := p.random.Float32(); pick < f.moves-1; pick++ {
+		if left -= p.solver.Weights[pick]; left < 0 {
+			break
+		}
+	}
+	return pick
+}
+
+// gumbel has quantiles of the noise that turns a maximum into a draw by softmax.
+var gumbel = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(-math.Log(-math.Log((float64(i) + 0.5) / 256)))
+	}
+	return table
+}()
