@@ -115,10 +115,7 @@ func (m *match) thinkerAt(p *position) (strategy.Thinker, error) {
 	if !m.hidden {
 		return m.newThinker(p, m.setup.Role, o), nil
 	}
-	allowed := time.Duration(observingShare * float64(m.setup.PlayClock))
-	if o.Nodes > 0 {
-		allowed = 0
-	}
+	allowed := o.observingTime(time.Now().Add(m.setup.PlayClock))
 	believer, err := newBeliefThinker(m.life, m.kind, p, m.setup.Role, o, m.views, allowed)
 	if err != nil {
 		return idleThinker{}, err
