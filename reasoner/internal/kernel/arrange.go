@@ -66,7 +66,7 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 	}
 	r := &rewiring{
 		Rewriter: graph.Rewrite(len(signals)), found: found, stuck: stuck, roles: roles, excluded: map[int][]circuit.Wire{},
-		counted: propnet.Support(graph.Nodes, slices.Concat(wires.legal...)),
+		counted: circuit.Support(graph.Nodes, slices.Concat(wires.legal...)),
 	}
 	r.buildTests()
 	propnet.Outputs(wires.each).Follow(r.Run(r.rebuild))
@@ -92,7 +92,7 @@ type rewiring struct {
 func (r *rewiring) buildTests() {
 	old := r.found.graph
 	// A test may borrow the conditions of a later one, so these come first.
-	for node, needed := range propnet.Support(old.Nodes, slices.Concat(r.found.conditions...)) {
+	for node, needed := range circuit.Support(old.Nodes, slices.Concat(r.found.conditions...)) {
 		if needed && node >= old.Inputs() && r.Work(1) {
 			r.Set(circuit.WireOf(node), r.rebuild(node))
 		}

@@ -18,7 +18,7 @@ func (g *Game) endings(limits budget.Limits, phase int) []circuit.Wire {
 	}
 	var nexts []circuit.Wire
 	var facts []circuit.Fact
-	ending := propnet.Support(g.Net.Nodes, []circuit.Wire{g.Net.Terminal})
+	ending := circuit.Support(g.Net.Nodes, []circuit.Wire{g.Net.Terminal})
 	for _, fact := range g.Net.Facts {
 		if ending[fact.Now.Node()] {
 			facts, nexts = append(facts, fact), append(nexts, fact.Next)

@@ -27,8 +27,8 @@ type Game struct {
 // NewGame analyses a network.
 func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
-	g.scored = propnet.Support(net.Nodes, g.goalWires())
-	g.InspectEnds = countWires(net, propnet.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
+	g.scored = circuit.Support(net.Nodes, g.goalWires())
+	g.InspectEnds = countWires(net, circuit.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
 	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
 		g.findRivals(limits)
 	}
@@ -58,7 +58,7 @@ func (g *Game) findRivals(limits budget.Limits) {
 			legal = append(legal, role.Moves[i].Legal)
 		}
 	}
-	read := propnet.Support(g.Net.Nodes, legal)
+	read := circuit.Support(g.Net.Nodes, legal)
 	facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] })
 	if len(facts) > 1 && countWires(g.Net, read) <= hugeCircuit {
 		g.Rivals = propnet.Rivals(limits, g.Net, g.Phases, facts)

@@ -18,7 +18,7 @@ const maxCaseWork = 30_000_000
 // newCases prepares to evaluate these wires.
 func newCases(nodes [][]Wire, wires []Wire) *cases {
 	c := &cases{nodes: nodes, can: make([]uint64, 2*len(nodes)), cost: len(nodes)}
-	for n, needed := range Support(nodes, wires) {
+	for n, needed := range circuit.Support(nodes, wires) {
 		if needed && len(nodes[n]) > 0 {
 			c.gates, c.cost = append(c.gates, n), c.cost+len(nodes[n])
 		}

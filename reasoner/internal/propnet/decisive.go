@@ -60,7 +60,7 @@ func newLookahead(g *Graph, net *circuit.Network, phase *Phase) (l *lookahead, w
 			ends = append(ends, goal.Holds)
 		}
 	}
-	deciding := Support(net.Nodes, ends)
+	deciding := circuit.Support(net.Nodes, ends)
 	for _, fact := range net.Facts {
 		if deciding[fact.Now.Node()] {
 			nexts = append(nexts, fact.Next)
@@ -83,7 +83,7 @@ func newLookahead(g *Graph, net *circuit.Network, phase *Phase) (l *lookahead, w
 }
 
 func (l *lookahead) gatesOf(wires []Wire) (gates []int) {
-	for n, needed := range Support(l.net.Nodes, wires) {
+	for n, needed := range circuit.Support(l.net.Nodes, wires) {
 		if needed && n >= l.inputs {
 			gates = append(gates, n)
 		}

@@ -33,7 +33,7 @@ func (g *Graph) assumeExclusive(net *circuit.Network, exclusive func(a, b term.T
 			legal = append(legal, move.Legal)
 		}
 	}
-	e := excluder{g, net.Facts, exclusive, Support(g.Nodes, legal), map[[2]Wire]Wire{}, 1_000_000}
+	e := excluder{g, net.Facts, exclusive, circuit.Support(g.Nodes, legal), map[[2]Wire]Wire{}, 1_000_000}
 	for _, role := range net.Roles {
 		for i := range role.Goals {
 			role.Goals[i].Holds = e.given(circuit.True, role.Goals[i].Holds)

@@ -45,7 +45,7 @@ func unreachedOf(meter *budget.Meter, net *circuit.Network, places []*circuit.Fa
 	if len(found) > 1 {
 		return nil
 	}
-	read, joints := Support(net.Nodes, wires), 1
+	read, joints := circuit.Support(net.Nodes, wires), 1
 	var movers [][]circuit.Move
 	for _, role := range net.Roles {
 		if slices.ContainsFunc(role.Moves, func(m circuit.Move) bool { return read[m.Does.Node()] }) {
