@@ -60,7 +60,9 @@ const peeks = `(role p) (role random) (init (at 0)) (init lit) (<= (next lit) (t
 
 // Every lane plays a random game, and now and then sits out, beside the prover's Game.
 func TestBatchAgreesWithTheProver(t *testing.T) {
-	for rules, lanes := range map[*reasoner.Rules]int{must(games.Load(t.Context(), "tictactoe"))(t): 20, parseText(t, "peeks", peeks): 300} {
+	for rules, lanes := range map[*reasoner.Rules]int{
+		must(games.Load(t.Context(), "tictactoe"))(t): 20, parseText(t, "peeks", peeks): 300, parseText(t, "orders", orders("")): 3,
+	} {
 		reference, roles := compile(t, rules, "prover"), len(rules.Roles())
 		eachBatch(t, rules, func(t *testing.T, game *reasoner.Game, batch *reasoner.Batch) {
 			ctx, random := t.Context(), rand.New(rand.NewPCG(1, 2))

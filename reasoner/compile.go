@@ -17,6 +17,7 @@ import (
 	"throng/reasoner/internal/machine"
 	"throng/reasoner/internal/propnet"
 	"throng/reasoner/internal/prover"
+	"throng/reasoner/internal/tuple"
 )
 
 // Options says how to compile a game. The zero value picks the best back end.
@@ -88,7 +89,7 @@ func compileCircuit(limits budget.Limits, source *gdl.Program, backend *lanes.Ba
 		c.stages = append(c.stages, engine.Stage{Name: name, Size: size, Unit: unit, Time: time.Since(last)})
 		last = time.Now()
 	}
-	program, err := ground.Ground(limits, source)
+	program, tuples, err := groundGame(limits, source)
 	if err != nil {
 		return nil, fmt.Errorf("cannot ground the rules: %w", err)
 	}
@@ -106,7 +107,22 @@ func compileCircuit(limits budget.Limits, source *gdl.Program, backend *lanes.Ba
 		return nil, fmt.Errorf("cannot generate code: %w", err)
 	}
 	finished("generate", c.Instructions(), "instructions")
-	return c, nil
+	if tuples == nil {
+		return c, nil
+	}
+	return tuples.Join(c, limits.Memory)
+}
+
+// groundGame gives the parts of tuples roles of their own where that pays and is sound, and then returns that game too.
+func groundGame(limits budget.Limits, source *gdl.Program) (*ground.Program, *tuple.Game, error) {
+	if tuples := tuple.Split(source); tuples != nil {
+		program, err := ground.Ground(limits, tuples.Program)
+		if err == nil && tuples.Worthwhile(program) && ground.Impossible(limits, source, tuples.Rivals) {
+			return program, tuples, nil
+		}
+	}
+	program, err := ground.Ground(limits, source)
+	return program, nil, err
 }
 
 func (c *compiled) Chance() int  { return c.source.Chance() }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"throng/internal/engine"
+	"throng/reasoner"
 )
 
 // race has a car on a track of 30 by 30, at up to 5 squares a step each way. A crash leaves it standing.
@@ -37,5 +38,87 @@ func TestOneCarMovesAlongEachAxisApart(t *testing.T) {
 	// The second car leaves copies of itself behind.
 	if one, many := gates("(not drives)"), gates("(true (t 3))"); 4*one > many {
 		t.Errorf("one car takes %d gates, and many take %d", one, many)
+	}
+}
+
+// orders has a role give one order to each of three units, or pass at some steps. The rules that are added may spoil that.
+func orders(more string) string {
+	return successors(20) + `(role red) (role random) (init (t 0)) (<= (next (t ?b)) (true (t ?a)) (succ ?a ?b)) (<= terminal (true (t 6)))
+		(unit a) (unit b) (unit c) (<= (init (at ?r ?u 3)) (role ?r) (unit ?u)) (far 0) (far 15)
+		(<= (can ?r ?u hold 0) (role ?r) (unit ?u)) (<= (can ?r ?u up ?y) (true (at ?r ?u ?x)) (succ ?x ?y))
+		(<= (can ?r ?u fly ?y) (true (at ?r ?u ?x)) (far ?y)) (<= (can ?r ?u down ?y) (true (at ?r ?u ?x)) (succ ?y ?x))
+		(<= (legal ?r (orders ?i ?j ?x (to ?k ?z) ?y)) (not (true (t 2))) (can ?r a ?i ?x) (can ?r b ?j ?y) (can ?r c ?k ?z))
+		(<= (legal ?r pass) (role ?r) (true (t 2))) (<= (legal red (wait ?u)) (unit ?u) (true (t 2)))
+		(<= (order ?r a ?i ?x) (does ?r (orders ?i ?j ?x ?c ?y))) (<= (order ?r b ?j ?y) (does ?r (orders ?i ?j ?x ?c ?y)))
+		(<= (order ?r c ?k ?z) (does ?r (orders ?i ?j ?x (to ?k ?z) ?y)))
+		(<= (goes ?r ?u ?x) (order ?r ?u ?i ?x) (distinct ?i hold) (not (does red (wait ?u)))) (<= (moves ?r ?u) (goes ?r ?u ?x))
+		(<= (next (at ?r ?u ?x)) (goes ?r ?u ?x)) (<= (next (at ?r ?u ?x)) (true (at ?r ?u ?x)) (not (moves ?r ?u)))
+		(<= (next met) (does red (orders ?i ?i ?x ?c ?x))) (<= (next (waited ?u)) (does ?r (wait ?u)))
+		(<= (sees red ?u) (moves random ?u)) (<= (goal red ?x) (true (at red a ?x)))` + more
+}
+
+func TestTuplesOfOrdersAreCompiledPartByPart(t *testing.T) {
+	rules := must(parseText(t, "orders", orders("")).Scramble(1))(t)
+	fast := compile(t, rules, "portable")
+	if e := engine.Of(fast); e.MoveCount(0) < 50_000 || e.Report().Gates > 3000 {
+		t.Errorf("%d moves take %d gates", e.MoveCount(0), e.Report().Gates)
+	}
+	expectPlayoutsAgree(t, fast, compile(t, rules, prover), false, 5)
+	expectFirstMovesUniform(t, fast)
+}
+
+func TestTuplesStayWholeWhereThePartsWouldPlayAnotherGame(t *testing.T) {
+	for _, more := range []string{
+		"(legal red resign)",
+		"(<= (legal red (orders hold hold 0 (to hold 0) 1)) (true met))",
+		"(<= (legal red (orders ?i ?i 0 (to ?i 0) 0)) (true (t 2)) (unit ?i))",
+		"(<= (next (played ?m)) (does red ?m))",
+		"(<= (next busy) (not (does red (orders hold hold 0 (to hold 0) 0))))",
+		"(<= (next able) (legal red pass))",
+	} {
+		// Whole, they do not fit in this memory.
+		game := must(reasoner.Compile(t.Context(), parseText(t, "orders", orders(more)), reasoner.Options{Memory: 8 << 20}))(t)
+		if game.Close(); game.Backend() != prover {
+			t.Errorf("%s runs on %s", more, game.Backend())
+		}
+	}
+}
+
+// maze is won by a path over a board of 3 by 4. The rules list a path's squares, of which there may be this many.
+func maze(longest int) string {
+	text, squares := "", "nil"
+	for i := range longest {
+		squares = fmt.Sprintf("(cons ?s%d %s)", i, squares)
+		text += fmt.Sprintf("(<= (list %s)", squares)
+		for j := range i + 1 {
+			text += fmt.Sprintf(" (square ?s%d)", j)
+		}
+		text += ")\n"
+	}
+	for s := range 12 {
+		if text += fmt.Sprintf("(square %d) (link %[1]d %d)", s, s+3); s%3 < 2 {
+			text += fmt.Sprintf("(link %d %d)", s, s+1)
+		}
+	}
+	return text + `(role p) (list nil) (<= (beside ?a ?b) (or (link ?a ?b) (link ?b ?a))) (goal p 0)
+		(<= (legal p (open ?s)) (square ?s) (not (true (open ?s)))) (<= (next ?f) (does p ?f)) (<= (next ?f) (true ?f))
+		(<= (with ?s nil (cons ?s nil)) (square ?s))
+		(<= (with ?s (cons ?h ?t) (cons ?h ?u)) (square ?h) (distinct ?s ?h) (list ?t) (with ?s ?t ?u) (list (cons ?h ?u)))
+		(<= (way 11 ?seen) (true (open 11)) (list ?seen))
+		(<= (way ?s ?seen) (true (open ?s)) (with ?s ?seen ?more) (beside ?s ?t) (way ?t ?more))
+		(<= won (way 0 nil)) (<= terminal won) (<= (goal p 100) won)`
+}
+
+func TestAListOfVisitedSquaresIsDroppedOnlyWhereItChangesNothing(t *testing.T) {
+	// The shortest way needs a list of 5.
+	for _, longest := range []int{11, 4} {
+		rules := must(parseText(t, "maze", maze(longest)).Scramble(1))(t)
+		game := must(reasoner.Compile(t.Context(), rules, reasoner.Options{Memory: 8 << 20}))(t)
+		defer game.Close()
+		if game.Backend() != prover {
+			expectPlayoutsAgree(t, game, compile(t, rules, prover), false, 10)
+		} else if longest == 11 {
+			t.Error("the lists were kept, though they are long enough for every way")
+		}
 	}
 }

@@ -41,6 +41,7 @@ func (g *grounder) evaluate(r *rule, factors []*factor, record bool) {
 	}
 	var row []termID
 	g.join(factors, r.vars, func(binding []termID, body []Literal) {
+		terms := len(g.terms.entries)
 		row = g.instantiate(row[:0], r.args, binding)
 		if record {
 			// A rule that was separated only now may offer heads that cannot hold.
@@ -48,7 +49,9 @@ func (g *grounder) evaluate(r *rule, factors []*factor, record bool) {
 				g.addRule(r.head.first+Atom(number), body)
 			}
 		} else if _, fresh := r.head.insert(g.Meter, row); fresh {
-			if g.Take(r.head.rowBytes()); r.head.rows == r.head.maxRows {
+			g.Take(r.head.rowBytes())
+			// A row of long lists takes as much as many.
+			if r.head.size += max(1, len(g.terms.entries)-terms); r.head.maxRows > 0 && r.head.size >= r.head.maxRows {
 				g.Fail(outgrown(r.head.id))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"throng/internal/term"
 	"throng/reasoner/internal/budget"
 	"throng/reasoner/internal/gdl"
 	"throng/reasoner/internal/invariant"
@@ -55,6 +56,9 @@ func Ground(limits budget.Limits, source *gdl.Program) (*Program, error) {
 			return nil, budget.ErrMemory
 		}
 		changeMethod(source, methods, p.origins[id])
+		if program := groundRelaxed(limits, source, methods); program != nil {
+			return program, nil
+		}
 	}
 }
 
@@ -198,7 +202,7 @@ func (g *grounder) numberAtoms() {
 		at, _ := slices.BinarySearchFunc(owners, a+1, func(id gdl.Relation, a Atom) int { return int(g.relations[id].first - a) })
 		r := g.relations[owners[at-1]]
 		if row := int(a - r.first); row < r.rows {
-			return string(g.terms.compound(g.source.Relations[owners[at-1]].Name, r.row(row)))
+			return string(term.New(g.source.Relations[owners[at-1]].Name, g.terms.texts(r.row(row))...))
 		}
 		return fmt.Sprintf("$%d", a)
 	}

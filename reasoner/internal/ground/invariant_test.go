@@ -43,8 +43,7 @@ func TestWhatIsProvedUniqueIsSoInEveryState(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, _ := newPlan(ample, sheet.Program, firstMethods(sheet.Program))
-		g := newGrounder(ample, p)
+		g := newGrounder(ample, plainPlan(sheet.Program, firstMethods(sheet.Program)))
 		g.evaluateStatic()
 		unique, two := g.proofs.Unique(sheet.Program.Relations[gdl.Goal].Rules[0], 0, []int{0}), reachesTwoTokens(t, sheet.Program)
 		if unique && two {

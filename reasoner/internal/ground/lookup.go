@@ -52,11 +52,23 @@ func (g *grounder) lookupsFor(r gdl.Rule, call gdl.Literal) (found []lookup) {
 			continue
 		}
 		values := slices.DeleteFunc(gdl.VarsOf(l.Args), func(v int) bool { return columnOf(call, v) < 0 || slices.Contains(taken, v) })
-		if len(values) > 0 && g.proofs.Unique(r, at, values) {
-			found, taken = append(found, lookup{l, values}), append(taken, values...)
+		if one := (lookup{l, values}); len(values) > 0 && (call.Test == gdl.Fails || !g.joinedAnyway(r, call, one)) && g.proofs.Unique(r, at, values) {
+			found, taken = append(found, one), append(taken, values...)
 		}
 	}
 	return found
+}
+
+// joinedAnyway reports whether another atom than the call joins a lookup's values with
+// other variables. Together the two may then rule out more, which matters unless both are large.
+func (g *grounder) joinedAnyway(r gdl.Rule, call gdl.Literal, l lookup) bool {
+	own := gdl.VarsOf(l.fact.Args)
+	return slices.ContainsFunc(r.Body, func(other gdl.Literal) bool {
+		vars := gdl.VarsOf(other.Args)
+		return other.Test == gdl.Holds && !other.Equal(call) && (g.methods[other.Relation] != sideways || g.methods[call.Relation] != sideways) &&
+			slices.ContainsFunc(vars, func(v int) bool { return slices.Contains(l.values, v) }) &&
+			slices.ContainsFunc(vars, func(v int) bool { return !slices.Contains(own, v) })
+	})
 }
 
 // columnOf returns the first argument that is this variable, or -1.

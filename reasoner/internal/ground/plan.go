@@ -19,12 +19,18 @@ type plan struct {
 	exclusive func(a, b term.Term) bool
 }
 
-// newPlan takes the rules as they are until some relation is on demand, and rewrites them from then on.
-func newPlan(limits budget.Limits, source *gdl.Program, methods []method) (*plan, error) {
+// plainPlan takes the rules as they are.
+func plainPlan(source *gdl.Program, methods []method) *plan {
 	p := &plan{Program: source, methods: slices.Clone(methods)}
 	for id := range methods {
 		p.origins = append(p.origins, gdl.Relation(id))
 	}
+	return p
+}
+
+// newPlan rewrites the rules if some relation is on demand.
+func newPlan(limits budget.Limits, source *gdl.Program, methods []method) (*plan, error) {
+	p := plainPlan(source, methods)
 	if !slices.ContainsFunc(methods, method.onDemand) {
 		return p, nil
 	}

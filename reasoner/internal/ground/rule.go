@@ -13,9 +13,9 @@ type relation struct {
 	table
 	// id is its own, or for a table of demands that of the relation demanded.
 	id gdl.Relation
-	// maxRows is where it outgrows its method, or 0.
-	maxRows int
-	static  bool
+	// size counts its rows, or the terms that they brought in. At maxRows, unless that is 0, it outgrows its method.
+	size, maxRows int
+	static        bool
 	// first is the atom of row 0, once all rows are known.
 	first   Atom
 	readers []*rule

@@ -1,6 +1,18 @@
 package ground
 
-import "throng/reasoner/internal/gdl"
+import (
+	"slices"
+
+	"throng/reasoner/internal/budget"
+	"throng/reasoner/internal/gdl"
+)
+
+// Impossible reports whether it can prove that none of these bodies, made of the conditions of a game's rules, ever holds.
+func Impossible(limits budget.Limits, source *gdl.Program, bodies []gdl.Rule) bool {
+	g := newGrounder(limits, plainPlan(source, firstMethods(source)))
+	g.evaluateStatic()
+	return !slices.ContainsFunc(bodies, func(r gdl.Rule) bool { return !g.proofs.Impossible(r) }) && g.Err() == nil
+}
 
 // The grounder is the invariant.Tables of its proofs, once it has evaluated the static relations.
 

@@ -76,15 +76,15 @@ func (p *termPool) parts(id termID) []termID {
 
 func (p *termPool) text(id termID) term.Term {
 	parts := p.parts(id)
-	return p.compound(p.names[parts[0]], parts[1:])
+	return term.New(p.names[parts[0]], p.texts(parts[1:])...)
 }
 
-func (p *termPool) compound(name string, args []termID) term.Term {
-	texts := make([]term.Term, len(args))
-	for i, arg := range args {
-		texts[i] = p.text(arg)
+func (p *termPool) texts(ids []termID) []term.Term {
+	texts := make([]term.Term, len(ids))
+	for i, id := range ids {
+		texts[i] = p.text(id)
 	}
-	return term.New(name, texts...)
+	return texts
 }
 
 // pattern is a ground term, a variable, or a compound with variables inside.

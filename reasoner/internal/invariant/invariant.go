@@ -76,11 +76,15 @@ func (p *Prover) Unique(r gdl.Rule, at int, variables []int) bool {
 	body := slices.DeleteFunc(slices.Clone(r.Body), func(l gdl.Literal) bool {
 		return !p.fixed(l) || !slices.ContainsFunc(gdl.VarsOf(l.Args), func(v int) bool { return slices.Contains(rest, v) })
 	})
-	question := gdl.NewRule(gdl.Literal{}, append(body, one, other, compare(gdl.Distinct, one, other)), slices.Concat(r.Vars, r.Vars))
+	return p.Impossible(gdl.NewRule(gdl.Literal{}, append(body, one, other, compare(gdl.Distinct, one, other)), slices.Concat(r.Vars, r.Vars)))
+}
+
+// Impossible reports whether a rule's body is proved never to hold.
+func (p *Prover) Impossible(question gdl.Rule) bool {
 	key := question.Key()
 	if _, asked := p.answers[key]; !asked {
 		p.left = max(min(p.allowance, p.reserve), p.allowance/100)
-		p.answers[key] = p.impossible(question)
+		p.answers[key] = p.refuteBody(question)
 	}
 	return p.answers[key]
 }

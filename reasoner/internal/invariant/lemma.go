@@ -76,12 +76,12 @@ func (p *Prover) prove(lemma gdl.Rule) bool {
 	p.guessed[key] = true
 	switch first := lemma.Body[0]; {
 	case first.Relation == gdl.Does:
-		if p.impossible(counterexample(lemma, gdl.True)) {
+		if p.refuteBody(counterexample(lemma, gdl.True)) {
 			p.lemmas = append(p.lemmas, lemma)
 			return true
 		}
 	case p.tables.Solve(counterexample(lemma, gdl.Init), 1) == nil:
-		if p.lemmas = append(p.lemmas, lemma); p.fixed(first) || p.impossible(counterexample(lemma, gdl.Next)) {
+		if p.lemmas = append(p.lemmas, lemma); p.fixed(first) || p.refuteBody(counterexample(lemma, gdl.Next)) {
 			return true
 		}
 	}

@@ -20,8 +20,7 @@ const (
 	fewRows = 8
 )
 
-// impossible reports whether a rule's body is proved never to hold.
-func (p *Prover) impossible(r gdl.Rule) bool {
+func (p *Prover) refuteBody(r gdl.Rule) bool {
 	defer p.undo(p.mark())
 	_, body := p.fresh(r)
 	return p.refute(nil, body)
