@@ -3,11 +3,19 @@ package reasoner_test
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
 	"throng/reasoner"
 )
+
+// TestMain collects garbage less often, since compiling hundreds of games makes much of it and keeps little.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(1 << 30)
+	m.Run()
+}
 
 func glob(t testing.TB, pattern string) []string {
 	t.Helper()
@@ -33,6 +41,14 @@ func parseFile(t testing.TB, path string) *reasoner.Rules {
 func compile(t testing.TB, rules *reasoner.Rules, backend string) *reasoner.Game {
 	t.Helper()
 	game := must(reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: backend}))(t)
+	t.Cleanup(game.Close)
+	return game
+}
+
+// compileAgain moves a game to another back end.
+func compileAgain(t testing.TB, game *reasoner.Game, backend string) *reasoner.Game {
+	t.Helper()
+	game = must(game.On(t.Context(), backend))(t)
 	t.Cleanup(game.Close)
 	return game
 }
