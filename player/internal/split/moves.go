@@ -1,6 +1,7 @@
 package split
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -22,13 +23,13 @@ type roleMoves struct {
 }
 
 // mergeMoves lets one move stand for all that have its effect. The steps are those of all sampled games.
-func (b *part) mergeMoves(steps []step) {
+func (b *part) mergeMoves(ctx context.Context, steps []step) {
 	for r := range b.roles {
-		b.roles[r].effects = effects(b.network, r, b.own)
+		b.roles[r].effects = effects(ctx, b.network, r, b.own)
 	}
 	for r, isPass := range b.findPasses(steps) {
 		// Passing may count towards the end, where waiting does not.
-		role, fine := &b.roles[r], effects(b.network, r, b.kept)
+		role, fine := &b.roles[r], effects(ctx, b.network, r, b.kept)
 		role.chosen, role.passes = map[effect]int{}, make([]bool, len(fine))
 		for m := range fine {
 			if isPass[role.effects[m]] {
@@ -73,7 +74,7 @@ func (b *part) findPasses(steps []step) (passes []map[effect]bool) {
 
 // effects returns those of a role's moves on some facts. It plays 64 moves at a time in three-valued
 // logic. Two moves are alike if they agree wherever the role's moves meet the rest of the circuit.
-func effects(network *circuit.Network, role int, facts factSet) []effect {
+func effects(ctx context.Context, network *circuit.Network, role int, facts factSet) []effect {
 	const byMoves, byOthers = 1, 2
 	moves := network.Roles[role].Moves
 	needed, sources := make([]bool, len(network.Nodes)), slices.Repeat([]uint8{byOthers}, len(network.Nodes))
@@ -109,7 +110,7 @@ func effects(network *circuit.Network, role int, facts factSet) []effect {
 	}
 
 	found, may := make([]effect, len(moves)), ternary.New(network, moves...)
-	for first := 0; first < len(moves); first += 64 {
+	for first := 0; first < len(moves) && ctx.Err() == nil; first += 64 {
 		chunk := moves[first:min(first+64, len(moves))]
 		for lane, move := range chunk {
 			may.Fix(move.Does, 1<<lane)

@@ -26,7 +26,8 @@ type part struct {
 	roles       []roleMoves
 }
 
-// newPart returns nil if no sampled game changes the board.
+// newPart returns nil if no sampled game changes the board. Like all that makes a board, it
+// stops short if the context ends, and its result is then of no use.
 func newPart(ctx context.Context, p *Plan, own factSet) *part {
 	b := &part{network: p.engine.Network(), own: own, clock: make(factSet, len(own))}
 	earliest := sampledSteps
@@ -46,7 +47,7 @@ func newPart(ctx context.Context, p *Plan, own factSet) *part {
 		return nil
 	}
 	b.keep(ctx, p.boards)
-	b.mergeMoves(slices.Concat(p.games...))
+	b.mergeMoves(ctx, slices.Concat(p.games...))
 	return b
 }
 

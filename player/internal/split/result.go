@@ -1,6 +1,7 @@
 package split
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 const leastEnds = 8
 
 // findEnd returns wires that hold after the board's last change in sampled games, and never before.
-func (b *part) findEnd() (signs []circuit.Wire) {
+func (b *part) findEnd(ctx context.Context) (signs []circuit.Wire) {
 	var gates []int
 	for gate, inputs := range b.network.Nodes {
 		if len(inputs) > 0 {
@@ -36,6 +37,9 @@ func (b *part) findEnd() (signs []circuit.Wire) {
 	}
 	early := make([]bool, len(may))
 	for steps := range slices.Chunk(b.steps, 64) {
+		if ctx.Err() != nil {
+			return nil
+		}
 		var states []engine.State
 		for _, s := range steps {
 			states = append(states, s.from)
@@ -73,12 +77,15 @@ func (b *part) endsGame(e engine.Engine) bool {
 
 // findScoring holds the other boards as they start or as they end in one of some states, whichever
 // makes the goals depend most on this board. It reports whether they do at all. Solved may be nil.
-func (b *part) findScoring(e engine.Engine, ends []engine.State, solved engine.State) bool {
+func (b *part) findScoring(ctx context.Context, e engine.Engine, ends []engine.State, solved engine.State) bool {
 	batch, widest, results := e.NewBatch(0), 0.0, b.ends
 	if solved != nil {
 		ends, results = append([]engine.State{solved}, ends...), append([]engine.State{solved}, results[1:]...)
 	}
 	for _, held := range append([]engine.State{b.held}, ends...) {
+		if ctx.Err() != nil {
+			return false
+		}
 		var played, unplayed []engine.State
 		for _, end := range results {
 			played = append(played, splice(b.kept, end, held))

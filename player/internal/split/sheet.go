@@ -73,12 +73,12 @@ func (w *writer) rule(head string, body ...circuit.Wire) {
 }
 
 // sheet writes the board's rules. Each role's goals are stretched to run from 0 to 100, and stakes holds their range before that.
-func (b *part) sheet(draw int) (sheet []byte, stakes []float64) {
+func (b *part) sheet(signs []circuit.Wire, draw int) (sheet []byte, stakes []float64) {
 	text := bytes.NewBufferString(common)
 	play, score := b.newWriter(text, b.held), b.newWriter(text, b.scoring)
 	fmt.Fprintf(text, "(draw %d) (round %d)\n", draw, len(b.network.Roles))
 	play.rule("terminal", b.network.Terminal)
-	for _, sign := range b.findEnd() {
+	for _, sign := range signs {
 		play.rule("finished", sign)
 	}
 	for i, fact := range b.network.Facts {

@@ -60,13 +60,13 @@ func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 		if p.picked && len(goals) > 1 && !part.endsGame(p.engine) {
 			return nil
 		}
-		if !part.findScoring(p.engine, ends, solved) {
+		if !part.findScoring(ctx, p.engine, ends, solved) {
 			continue
 		}
-		sheet, stakes := part.sheet(draw)
+		sheet, stakes := part.sheet(part.findEnd(ctx), draw)
 		b := &Board{Stakes: stakes, part: part}
 		works := func(end string) bool {
-			return b.compile(ctx, append(sheet, end...), options) == nil && b.follows(ctx, p.engine) && b.endsWell(ctx)
+			return ctx.Err() == nil && b.compile(ctx, append(sheet, end...), options) == nil && b.follows(ctx, p.engine) && b.endsWell(ctx)
 		}
 		// The rules may note the result only after the last move.
 		if !works(promptEnd) && !works("") {
@@ -75,7 +75,7 @@ func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 		boards = append(boards, b)
 	}
 	// A wrong line for a puzzle costs nothing, since the whole puzzle judges it.
-	if p.picked && len(boards) < 2 || len(goals) > 1 && !p.explain(boards, goals) {
+	if ctx.Err() != nil || p.picked && len(boards) < 2 || len(goals) > 1 && !p.explain(boards, goals) {
 		return nil
 	}
 	return boards

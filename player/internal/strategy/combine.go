@@ -12,10 +12,11 @@ import (
 // stake. Its probability is the product of theirs.
 func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 	v := t.view.Load()
-	s := v.whole.Snapshot(role, line)
-	if s.Proven || v.whole.solved.Load() != nil || v.boards == nil {
-		return s
+	whole := v.whole.Snapshot(role, line)
+	if whole.Proven || v.whole.solved.Load() != nil || v.boards == nil {
+		return whole
 	}
+	s := whole
 	values, stakes := make([]float64, len(v.legal)), make([]float64, len(v.legal))
 	var moves []insight.Candidate
 	for _, move := range v.legal[role] {
@@ -23,7 +24,10 @@ func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 	}
 	chosen, mixed := false, false
 	for board, b := range v.boards {
-		part := b.Snapshot(role, false)
+		part, chooses := b.Snapshot(role, false), slices.Contains(v.choosers[board], role)
+		if chooses && len(part.Moves) == 0 {
+			return whole // which is better than a random move on this board
+		}
 		if part.Values == nil {
 			continue
 		}
@@ -31,7 +35,7 @@ func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 		for r, stake := range b.board.Stakes {
 			values[r], stakes[r] = values[r]+stake*part.Values[r], stakes[r]+stake
 		}
-		if !slices.Contains(v.choosers[board], role) || len(part.Moves) == 0 {
+		if !chooses {
 			for i := range moves {
 				moves[i].Value += b.board.Stakes[role] * part.Values[role]
 			}
