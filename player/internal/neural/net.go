@@ -81,25 +81,12 @@ func (n *Net) bias() *row                { return &n.rows[len(n.inputs.Names)] }
 func (n *Net) head(mover, role int) *row { return &n.rows[len(n.inputs.Names)+1+mover*n.roles+role] }
 func (n *Net) clone() *Net               { return &Net{slices.Clone(n.rows), n.shape} }
 
-// appendChanges lists the inputs in which two states differ. It finds the words that do first, since
-// a loop over each word's bits would mispredict a branch for every one.
+// appendChanges lists the inputs in which two states differ.
 func appendChanges(changes []change, from, to engine.State) []change {
-	for first := 0; first < len(from); first += 64 {
-		before := from[first:min(first+64, len(from))]
-		after := to[first:][:len(before)]
-		var words, done uint64
-		for i := range before {
-			differ := before[i] ^ after[i]
-			words |= (differ | -differ) >> 63 << (i & 63)
-		}
-		for words != 0 {
-			i := bits.TrailingZeros64(words)
-			differ := before[i] ^ after[i] ^ done
+	for i, before := range from {
+		for differ := before ^ to[i]; differ != 0; differ &= differ - 1 {
 			bit := bits.TrailingZeros64(differ)
-			changes = append(changes, change((64*(first+i)+bit)<<1)|change(before[i]>>(bit&63)&1))
-			rest := differ & (differ - 1)
-			more := (rest | -rest) >> 63
-			done, words = (done|differ&^rest)&-more, words&(words-1+more)
+			changes = append(changes, change((64*i+bit)<<1)|change(before>>(bit&63)&1))
 		}
 	}
 	return changes
