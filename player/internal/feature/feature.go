@@ -59,7 +59,7 @@ type designer struct {
 	network *circuit.Network
 }
 
-// Of works on a compiled game. The result is the same every time.
+// Of works on a compiled game. The result is the same every time, unless a near deadline cuts the symmetries short.
 func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	compiled, ok := e.(engine.Compiled)
 	if !ok {

@@ -62,18 +62,24 @@ type samples struct {
 
 func (s *samples) of(w circuit.Wire) column {
 	s.columns = append(s.columns, make([]*column, len(s.nodes)-len(s.columns))...)
-	c := s.columns[w.Node()]
-	if c == nil {
-		c = new(column{}.not())
-		for _, input := range s.nodes[w.Node()] {
-			*c = c.and(s.of(input))
-		}
-		s.columns[w.Node()] = c
-	}
 	if w.Inverted() {
-		return c.not()
+		return s.evaluate(w.Node()).not()
 	}
-	return *c
+	return *s.evaluate(w.Node())
+}
+
+func (s *samples) evaluate(node int) *column {
+	if s.columns[node] == nil {
+		all := new(column{}.not())
+		for _, input := range s.nodes[node] {
+			c, invert := s.evaluate(input.Node()), -uint64(input&1)
+			for i := range all {
+				all[i] &= c[i] ^ invert
+			}
+		}
+		s.columns[node] = all
+	}
+	return s.columns[node]
 }
 
 // A step is a sampled joint move.

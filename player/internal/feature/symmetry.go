@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"throng/internal/circuit"
 	"throng/player/internal/canonical"
@@ -39,9 +40,14 @@ type edge struct{ from, to, label int32 }
 
 // symmetries guesses them by colour refinement, and keeps those that hold in all the samples.
 func (d *designer) symmetries(ctx context.Context, inputs []input) []Symmetry {
+	if deadline, timed := ctx.Deadline(); timed { // a net can do without them, but not without the rest
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/4)
+		defer cancel()
+	}
 	derived := inputs[len(d.facts):]
 	found := d.symmetriesOf(ctx, d.shape(derived, make([]int32, 2*len(d.nodes))), inputs)
-	if len(found) == 0 {
+	if len(found) == 0 && ctx.Err() == nil {
 		// A rare case in the rules, which reads everything, can hide the usual one.
 		found = d.symmetriesOf(ctx, d.shape(derived, d.costs()), inputs)
 	}

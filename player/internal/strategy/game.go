@@ -95,7 +95,7 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 }
 
 func (t *gameThinker) prepareDecisive(ctx context.Context) {
-	if t.decisiveAttempts == 0 {
+	if t.decisiveAttempts == 0 || t.learnt.Strong {
 		return
 	}
 	if t.decisiveAttempts--; t.engine.PrepareDecisive(ctx) || ctx.Err() == nil {
@@ -109,7 +109,7 @@ func (t *gameThinker) solve(ctx context.Context) (err error) {
 		return nil
 	}
 	part := 1.0 / 3
-	if t.trainer != nil || t.tree.Solved() {
+	if t.trainer != nil || t.learnt.Strong || t.tree.Solved() {
 		part = 0.1
 	}
 	ctx, cancel := Share(ctx, part)
