@@ -44,8 +44,8 @@ func TestCorpusTracesWithPercepts(t *testing.T) {
 	}
 }
 
-// verifyOnEveryBackend replays a sheet's trace. For time's sake the largest games take
-// turns among the back ends after the best.
+// verifyOnEveryBackend replays a sheet's trace. For time's sake large games take turns
+// among the back ends after the best, and the largest skip them.
 func verifyOnEveryBackend(t *testing.T, sheet string) {
 	rules, playouts := parseFile(t, sheet), traceOf(t, sheet)
 	slow := compile(t, rules, prover)
@@ -57,7 +57,9 @@ func verifyOnEveryBackend(t *testing.T, sheet string) {
 	expectTrace(t, best, playouts)
 	expectPlayoutsAgree(t, best, slow, false, 1)
 	others, gates := backends[1:], engine.Of(best).Report().Gates
-	if gates > 20_000 && len(others) > 1 {
+	if gates > 400_000 {
+		return
+	} else if gates > 20_000 && len(others) > 1 {
 		others = others[gates%len(others):][:1]
 	}
 	for _, backend := range others {

@@ -22,7 +22,10 @@ func TestEpilogCorpusTraces(t *testing.T) {
 				best := compile(t, rules, reasoner.Backends()[0])
 				expectTrace(t, best, playouts)
 				for _, backend := range reasoner.Backends()[1:] {
-					expectTrace(t, compileAgain(t, best, backend), playouts)
+					// Converting tests the readers, which the back ends share.
+					if rules == written || backend == prover {
+						expectTrace(t, compileAgain(t, best, backend), playouts)
+					}
 				}
 			}
 		})

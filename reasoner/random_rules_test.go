@@ -25,9 +25,11 @@ func TestRandomRulesAgreeWithTheProver(t *testing.T) {
 				}
 			}()
 			rules := must(reasoner.Parse("random.kif", []byte(text)))(t)
-			slow := compile(t, rules, prover)
+			slow, fast := compile(t, rules, prover), compile(t, rules, laneBackends()[0])
 			for _, backend := range laneBackends() {
-				fast := compile(t, rules, backend)
+				if backend != fast.Backend() {
+					fast = compileAgain(t, fast, backend)
+				}
 				decisive := seed%4 == 0 && engine.Of(fast).PrepareDecisive(t.Context())
 				expectPlayoutsAgree(t, fast, slow, decisive, 5)
 				expectFirstMovesUniform(t, fast)

@@ -125,7 +125,7 @@ func neededBy(source *gdl.Program, todo ...gdl.Relation) []bool {
 		needed[todo[0]] = true
 		for _, r := range source.Relations[todo[0]].Rules {
 			for _, literal := range r.Body {
-				if literal.Test == gdl.Holds || literal.Test == gdl.Fails {
+				if literal.IsAtom() {
 					todo = append(todo, literal.Relation)
 				}
 			}

@@ -5,7 +5,8 @@
 // atoms are taken to be true; base and input are not consulted, since real
 // sheets get them wrong. Last, each rule is instantiated over those atoms, with
 // one auxiliary relation for each group of variables that its head lacks. A
-// relation that turns out to be large is grounded only where rules ask about it.
+// relation that turns out to be large is grounded only where rules ask about it,
+// by rules that are first rewritten to ask less; see newPlan.
 package ground
 
 import (

@@ -164,6 +164,7 @@ func (j *joined) NewBatch(seed uint64) engine.Batch {
 	return &batch{Batch: j.Engine.NewBatch(seed), joined: j}
 }
 
+// State is the batch's, not the engine's.
 func (b *batch) State(lane int, into engine.State) engine.State { return b.Batch.State(lane, into) }
 
 func (b *batch) Legal(lane, role int, into []engine.Move) []engine.Move {
