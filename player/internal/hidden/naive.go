@@ -20,13 +20,16 @@ const (
 )
 
 // learnNaive makes the nets, and teaches them for so many matches or until the context ends.
-func (t *Thinker) learnNaive(ctx context.Context, matches int) error {
+func (t *Thinker) learnNaive(ctx context.Context, matches int) (err error) {
 	players := engine.Players(t.engine)
 	for _, role := range players {
 		t.learners[role].start(t.workers[0].random)
 		t.policies[role].net = t.learners[role].net.Clone()
 	}
-	err := t.practise(ctx, matches, (*worker).playNaively, (*worker).learnScores)
+	// A lone player has nobody to model, and would only learn that questions are a waste of moves.
+	if !t.alone() {
+		err = t.practise(ctx, matches, (*worker).playNaively, (*worker).learnScores)
+	}
 	for _, role := range players {
 		t.naive[role].net, t.learners[role].progress = t.policies[role].net.Clone(), progress{}
 	}
