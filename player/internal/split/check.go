@@ -85,7 +85,6 @@ func (b *Board) goalsAt(batch engine.Batch, states []engine.State) [][]float64 {
 }
 
 // explain reports whether each role's goals in the sampled games rise and fall with the sum of those on the boards.
-// Where roles pick their board, each one must count too, or it may be just a corner of another.
 func (p *Plan) explain(boards []*Board, goals [][]float64) bool {
 	sums := make([][]float64, len(goals))
 	for role := range sums {
@@ -93,18 +92,15 @@ func (p *Plan) explain(boards []*Board, goals [][]float64) bool {
 	}
 	for _, b := range boards {
 		for role, own := range b.goalsAt(b.Engine.NewBatch(0), b.ends) {
-			if p.picked && !correlate(own, goals[role], leastCorrelation/2) {
-				return false
-			}
 			for game, goal := range own {
 				sums[role][game] += b.Stakes[role] * goal
 			}
 		}
 	}
-	return slices.EqualFunc(sums, goals, func(sum, goal []float64) bool { return correlate(sum, goal, leastCorrelation) })
+	return slices.EqualFunc(sums, goals, correlate)
 }
 
 // correlate holds too if either list is constant.
-func correlate(x, y []float64, least float64) bool {
-	return covariance(x, y) >= least*math.Sqrt(covariance(x, x)*covariance(y, y))
+func correlate(x, y []float64) bool {
+	return covariance(x, y) >= leastCorrelation*math.Sqrt(covariance(x, x)*covariance(y, y))
 }

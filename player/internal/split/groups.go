@@ -45,10 +45,10 @@ func (g *groups) join(a, b int) {
 	g.parent[a], g.roles[b] = b, g.roles[a]|g.roles[b]
 }
 
-// findBoards returns the facts that choices decide on each board, and whether roles pick their board.
+// findBoards returns the facts that choices decide on each board, and whether a puzzle's role picks its board.
 //
 // If the choices on one board never limit those on another, the boards are played at once or one
-// after another. Failing that, a board is what single moves change and what patterns read together.
+// after another. Failing that, a puzzle's board is what single moves change and what patterns read together.
 func findBoards(e engine.Engine, games [][]step) (boards []factSet, picked bool) {
 	network, batch, moves := e.Network(), e.NewBatch(0), 0
 	dependent, together := newGroups(len(network.Facts)), newGroups(len(network.Facts))
@@ -63,7 +63,8 @@ func findBoards(e engine.Engine, games [][]step) (boards []factSet, picked bool)
 	}
 	// Each role's pieces may have come out as a group.
 	dependent.joinPatterns(network, func(a, b uint64) bool { return a&b == 0 })
-	if boards = dependent.boards(e); boards != nil {
+	// Where several roles pick among boards, one net for the whole is stronger.
+	if boards = dependent.boards(e); boards != nil || len(network.Roles) > 1 {
 		return boards, false
 	}
 	together.joinPatterns(network, func(a, b uint64) bool { return true })

@@ -64,17 +64,6 @@ func (b *part) findEnd(ctx context.Context) (signs []circuit.Wire) {
 	}
 }
 
-// endsGame reports whether the board often ends the whole game while the others have only begun.
-func (b *part) endsGame(e engine.Engine) bool {
-	var states []engine.State
-	for _, end := range b.ends {
-		states = append(states, splice(b.kept, end, b.held))
-	}
-	batch := e.NewBatch(0)
-	batch.Load(states)
-	return len(batch.Ended(nil)) >= leastEnds
-}
-
 // findScoring holds the other boards as they start or as they end in one of some states, whichever
 // makes the goals depend most on this board. It reports whether they do at all. Solved may be nil.
 func (b *part) findScoring(ctx context.Context, e engine.Engine, ends []engine.State, solved engine.State) bool {

@@ -23,7 +23,7 @@ type Plan struct {
 	engine engine.Engine
 	games  [][]step
 	boards []factSet
-	// picked says that a role picks its board, and so passes on the others.
+	// picked says that a puzzle's role picks its board, and so passes on the others.
 	picked bool
 }
 
@@ -54,10 +54,6 @@ func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 	for _, own := range p.boards {
 		part := newPart(ctx, p, own)
 		if part == nil || ctx.Err() != nil {
-			return nil
-		}
-		// Where roles pick among boards that are all played out, the whole game's search is as strong.
-		if p.picked && len(goals) > 1 && !part.endsGame(p.engine) {
 			return nil
 		}
 		if !part.findScoring(ctx, p.engine, ends, solved) {

@@ -28,7 +28,6 @@ func TestEachWayOfJoiningSplitsIntoItsBoards(t *testing.T) {
 		{"connect-tuple-sum", 50, 8},
 		{"connect-unnamed-sum", 50, 8},
 		{"connect-serial-latched", 50, 8},
-		{"connect-picked-first", 100, 8},
 		{"breakthrough-crosswise-sum", 50, 81},
 		{"othello-serial-sum", 50, 37},
 		{"tiles-tuple-both", 100, 10},
@@ -77,8 +76,8 @@ func TestOtherGamesStayWhole(t *testing.T) {
 			t.Errorf("%s is split", game)
 		}
 	}
-	if boardsOf(t.Context(), enginetest.Compile(t, compound.Sheet(t, "connect-picked-sum"), "")) != nil {
-		t.Error("split although the roles pick among boards that are all played out")
+	if boardsOf(t.Context(), enginetest.Compile(t, compound.Sheet(t, "connect-picked-first"), "")) != nil {
+		t.Error("split although the roles pick their board")
 	}
 	sheet := compound.Sheet(t, "connect-tuple-sum")
 	for name, change := range map[string][2]string{
