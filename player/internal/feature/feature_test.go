@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -84,7 +85,7 @@ func TestDerivedInputsAgreeWithPlayingEveryMove(t *testing.T) {
 					if batch.Apply(joint); batch.Terminal(0) && batch.Goal(0, role) == 100 {
 						want = append(want, term.New("?wins", name, name))
 					}
-					want = append(want, term.New("?reach", name, term.New(string(words[0]), words[max(len(words)-2, 1):]...)))
+					want = append(want, term.New(fmt.Sprint("?reach", len(words)-1), name, term.New(string(words[0]), words[max(len(words)-2, 1):]...)))
 				}
 				slices.Sort(want)
 				want = named(slices.Compact(want), prefix)

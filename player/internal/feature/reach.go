@@ -9,17 +9,24 @@ import (
 	"throng/internal/term"
 )
 
-// maxEnds is the most inputs for one kind of move.
-const maxEnds = 400
+const (
+	// maxEnds is the most inputs for one kind of move.
+	maxEnds = 400
+	// maxGrowth bounds the gates that are added, as a multiple of the network's. Each kind may copy much of it.
+	maxGrowth = 2
+)
 
 // reach has an input for each square that a player could move to with one kind of move, if it
 // were the turn for that kind. So the net sees mobility, territory, attack and defence.
 func (d *designer) reach() (families []family) {
+	limit := len(d.nodes) + maxGrowth*len(d.network.Nodes)
 	for _, role := range d.network.Roles {
 		for _, moves := range byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }) {
-			if len(moves) < 2 || role.Chance {
+			if len(moves) < 2 || role.Chance || len(d.nodes) > limit {
 				continue
 			}
+			// Moves of one name may differ in length, and still end on the same squares.
+			kind := fmt.Sprint("?reach", len(symbols(moves[0].Term))-1)
 			from, to := d.destination(moves)
 			inTurn, ends := d.supposing(d.turnFor(moves)), map[term.Term][]circuit.Wire{}
 			for _, move := range moves {
@@ -28,7 +35,7 @@ func (d *designer) reach() (families []family) {
 			}
 			var f family
 			for _, end := range slices.Sorted(maps.Keys(ends)) {
-				f = append(f, input{term.New("?reach", role.Name, end), d.or(ends[end]...), fmt.Sprint("?reach ", role.Name, " ", end.Name())})
+				f = append(f, input{term.New(kind, role.Name, end), d.or(ends[end]...), fmt.Sprint(kind, " ", role.Name, " ", end.Name())})
 			}
 			// That a square is empty is no news.
 			costs := d.costs()

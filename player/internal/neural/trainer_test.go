@@ -144,6 +144,12 @@ func TestWeightsCarryOver(t *testing.T) {
 	if !slices.Equal(got.Inputs[0], weights.Inputs[last]) || row(got.Inputs[last]) != (row{}) {
 		t.Error("the rows have not followed their names")
 	}
+	for i := range len(weights.Names) / 2 {
+		weights.Names[i] += "'"
+	}
+	if trainFrom(t, e, weights, 1, 0).Resumed() {
+		t.Error("half of a net was taken up")
+	}
 }
 
 // Only the second of two throws pays, and a role may swap it for a sure 60 as it is thrown.

@@ -1,6 +1,7 @@
 package neural
 
 import (
+	"maps"
 	"slices"
 
 	"throng/internal/term"
@@ -44,11 +45,22 @@ func (t *Trainer) Weights() Weights {
 	return w
 }
 
-// load gives an input that the weights lack a row of zeros, which leaves their values as they were.
+// Resumed reports whether the trainer goes on from Options.From.
+func (t *Trainer) Resumed() bool { return t.stepsBefore > 0 }
+
+// load gives an input that the weights lack a row of zeros, which leaves their values as they were. It
+// loads nothing if the net lacks over a tenth of theirs, as when there was no memory to derive them.
 func (t *Trainer) load(w Weights) {
 	net, stored := t.net, map[term.Term]row{}
 	for i, name := range w.Names {
 		stored[name] = row(w.Inputs[i])
+	}
+	lacking := maps.Clone(stored)
+	for _, name := range net.inputs.Names {
+		delete(lacking, name)
+	}
+	if 10*len(lacking) > len(stored) {
+		return
 	}
 	for i, name := range net.inputs.Names {
 		net.rows[i] = stored[name]

@@ -83,6 +83,7 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 		} else if err != nil {
 			return false, false, nil // out of time
 		}
+		t.learnt.Strong = t.learnt.Strong && t.untried.Resumed()
 	}
 	trainer := t.untried
 	err = t.train(ctx, trainer, firstTrainingShare, t.steps(firstSteps, math.MaxInt))

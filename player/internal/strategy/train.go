@@ -43,13 +43,12 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 		return errors.New("a game for one player is searched without a net")
 	}
 	c := course{trial: trial{Options: o, engine: e, relevance: relevance.Of(e), root: e.Initial()}, save: save}
-	c.round.Strong = from.Strong
 	var err error
 	c.trainer, err = neural.NewTrainer(context.WithoutCancel(ctx), e, c.relevance, neural.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed, From: from.Weights})
 	if err != nil {
 		return errors.New("the game has too many facts or players for a net, or too little memory")
 	}
-	c.challenger = c.trainer.Net()
+	c.challenger, c.round.Strong = c.trainer.Net(), from.Strong && c.trainer.Resumed()
 	for length := firstRound; length == firstRound || ctx.Err() == nil; length = min(2*length, maxRound) {
 		if err := c.runRound(ctx, length); err != nil {
 			return err
