@@ -122,3 +122,29 @@ func TestAListOfVisitedSquaresIsDroppedOnlyWhereItChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+// walk has one token on a board of 3 by 3, and a relation that is too large for 8 MiB unless it is on demand.
+const walk = `(role p) (n 1) (n 2) (n 3) (init (at 2 2)) (init (t 0)) (<= (next (t ?b)) (true (t ?a)) (succ ?a ?b)) (<= terminal (true (t 3)))
+	(<= (legal p (go ?x ?y)) (n ?x) (n ?y)) (<= (next (at ?x ?y)) (does p (go ?x ?y))) (goal p 0)
+	(<= (large ?a ?b ?c ?d) (true (t ?a)) (succ ?b ?e) (succ ?c ?f) (succ ?d ?g)) (<= (legal p rest) (large 0 0 0 0))
+	(<= (next (at ?x ?y)) (does p rest) (true (at ?x ?y)))`
+
+func expectAgreementOnDemand(t *testing.T, more string) {
+	t.Helper()
+	rules := parseText(t, "walk", successors(20)+walk+more)
+	game := must(reasoner.Compile(t.Context(), rules, reasoner.Options{Backend: "portable", Memory: 8 << 20}))(t)
+	defer game.Close()
+	expectPlayoutsAgree(t, game, compile(t, rules, prover), false, 20)
+}
+
+func TestACalleeKeepsItsOwnTestOfAFactThatIsLookedUp(t *testing.T) {
+	for _, square := range []string{"?x 1", "?x ?x"} {
+		expectAgreementOnDemand(t, fmt.Sprintf(`(<= (home %s) (true (at %[1]s))) (<= (legal p wave) (true (at ?x ?y)) (home ?x ?y))`, square))
+	}
+}
+
+func TestALookupIsNotPassedDownARecursionOverTermsForEver(t *testing.T) {
+	expectAgreementOnDemand(t, `(init (count z)) (<= (next (count (s ?n))) (true (count ?n)) (small ?n))
+		(small z) (small (s z)) (small (s (s z))) (<= (even z) (true (at ?x 1))) (<= (even (s (s ?n))) (small ?n) (even ?n))
+		(<= (legal p wave) (true (count ?n)) (even ?n))`)
+}

@@ -142,9 +142,13 @@ func (p pusher) copyFor(template gdl.Rule, gained int) gdl.Relation {
 		var lookups []lookup
 		for _, fact := range template.Body {
 			columns := slices.DeleteFunc(gdl.VarsOf(fact.Args), func(v int) bool { return v >= original.Arity })
+			size := gdl.ExprSize(fact.Args)
 			fact.Args = gdl.Substitute(fact.Args, fill)
 			copied.Body = append(copied.Body, fact)
-			lookups = append(lookups, lookup{fact, gdl.VarsOf(gdl.Substitute(gdl.VarExprs(columns), fill))})
+			// One that grows is not passed on, or a recursion over terms would need copies without end.
+			if gdl.ExprSize(fact.Args) == size {
+				lookups = append(lookups, lookup{fact, gdl.VarsOf(gdl.Substitute(gdl.VarExprs(columns), fill))})
+			}
 		}
 		copied.Body = append(copied.Body, r.Body...)
 		p.Take(conditionBytes * len(copied.Body))
@@ -153,6 +157,8 @@ func (p pusher) copyFor(template gdl.Rule, gained int) gdl.Relation {
 				return len(l.values) == 0 || slices.ContainsFunc(l.values, func(v int) bool { return columnOf(call, v) < 0 })
 			})
 		})
+		// What the rule itself asks for must stay, though no callee may take it.
+		lookups = slices.DeleteFunc(lookups, func(l lookup) bool { return slices.ContainsFunc(r.Body, l.fact.Equal) })
 		p.to.Relations[id].Rules = append(p.to.Relations[id].Rules, p.withoutPassed(copied, lookups))
 	}
 	return id
