@@ -96,3 +96,17 @@ func TestAUniqueValueIsLookedUpByTheCallee(t *testing.T) {
 		t.Error("several digits a place were taken for one")
 	}
 }
+
+// No pawn is on both sides, but a rule that was separated would find one pawn for each.
+func TestUniquenessDoesNotRestOnConditionsOfTheAnswer(t *testing.T) {
+	sheet, err := gdl.Parse("sheet", []byte(`(role r) (init (at pawn a)) (init (at pawn b)) (<= (next (at ?k a)) (true (at ?k b)))
+		(left pawn a) (right pawn b) (<= (goal r 100) (true (at ?k ?x)) (left ?k ?x) (right ?k ?x))`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := newGrounder(ample, plainPlan(sheet.Program, firstMethods(sheet.Program)))
+	g.evaluateStatic()
+	if g.proofs.Unique(sheet.Program.Relations[gdl.Goal].Rules[0], 0, []int{1}) {
+		t.Error("one pawn was proved, but there are two")
+	}
+}

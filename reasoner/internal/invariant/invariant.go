@@ -71,10 +71,13 @@ func (p *Prover) Unique(r gdl.Rule, at int, variables []int) bool {
 		}
 		return gdl.Expr{Var: v}
 	})
-	// Static conditions may narrow the rest, as "a king" narrows "a piece".
-	rest := gdl.VarsOf(other.Args)
+	// Static conditions may narrow the rest, as "a king" narrows "a piece". Those that read
+	// the answer are left out, since a rewritten rule may give each of them an answer of its own.
+	reads := func(l gdl.Literal, some []int) bool {
+		return slices.ContainsFunc(gdl.VarsOf(l.Args), func(v int) bool { return slices.Contains(some, v) })
+	}
 	body := slices.DeleteFunc(slices.Clone(r.Body), func(l gdl.Literal) bool {
-		return !p.fixed(l) || !slices.ContainsFunc(gdl.VarsOf(l.Args), func(v int) bool { return slices.Contains(rest, v) })
+		return !p.fixed(l) || !reads(l, gdl.VarsOf(other.Args)) || reads(l, variables)
 	})
 	return p.Impossible(gdl.NewRule(gdl.Literal{}, append(body, one, other, compare(gdl.Distinct, one, other)), slices.Concat(r.Vars, r.Vars)))
 }
