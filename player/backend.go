@@ -12,14 +12,14 @@ import (
 
 // A match starts on the prover, and changes back ends as compiling ends or proves wrong.
 
-// beginCompiling compiles in the background.
+// beginCompiling compiles in the background. Rules that show no sign of ending get only the start clock.
 func (m *match) beginCompiling(backend string) {
 	if backend == prover {
 		return
 	}
-	c := m.compiler
+	c, ctx := m.compiler, engine.WithPatience(m.life, m.setup.StartClock)
 	m.fallback = cmp.Or(m.fallback, stillCompiling)
-	m.compiling = serial.Call(new(serial.Queue), func() (*reasoner.Game, error) { return c.compile(m.life, backend) })
+	m.compiling = serial.Call(new(serial.Queue), func() (*reasoner.Game, error) { return c.compile(ctx, backend) })
 }
 
 const (

@@ -116,7 +116,7 @@ func compileCircuit(limits budget.Limits, source *gdl.Program, backend *lanes.Ba
 // groundGame gives the parts of tuples roles of their own where that pays and is sound, and then returns that game too.
 func groundGame(limits budget.Limits, source *gdl.Program) (*ground.Program, *tuple.Game, error) {
 	if tuples := tuple.Split(source); tuples != nil {
-		program, err := ground.Ground(limits, tuples.Program)
+		program, err := ground.Ground(limits.Impatient(), tuples.Program)
 		if err == nil && tuples.Worthwhile(program) && ground.Impossible(limits, source, tuples.Rivals) {
 			return program, tuples, nil
 		}

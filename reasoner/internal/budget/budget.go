@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"throng/internal/engine"
 )
 
 // ErrMemory says that work needs more than its limit.
@@ -22,6 +24,9 @@ type Limits struct {
 	// Memory is in bytes.
 	Memory int64
 }
+
+// Impatient returns the limits for an attempt that has another way to fall back on.
+func (l Limits) Impatient() Limits { return Limits{engine.WithPatience(l.Context, 0), l.Memory} }
 
 // Meter counts work and bytes against limits. Its first failure sticks: every loop
 // then ends at its next call to Work, and what was being built is garbage.
@@ -57,12 +62,12 @@ func (m *Meter) Tick() bool {
 func (m *Meter) check() {
 	if m.nextCheck = m.work + checkEvery; m.ctx.Err() != nil {
 		m.Fail(context.Cause(m.ctx))
-	} else if m.maxWork > 0 && m.work > m.maxWork {
+	} else if m.maxWork > 0 && m.work > m.maxWork && engine.OutOfPatience(m.ctx) {
 		m.Fail(ErrSteps)
 	}
 }
 
-// LimitSteps bounds the work in all, or with 0 lifts the bound.
+// LimitSteps bounds the work in all, once the context is out of patience, or with 0 lifts the bound.
 func (m *Meter) LimitSteps(steps int) { m.maxWork = steps }
 
 // Steps returns the work so far.

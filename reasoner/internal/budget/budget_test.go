@@ -6,6 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
+
+	"throng/internal/engine"
 )
 
 func TestTheFirstFailureSticks(t *testing.T) {
@@ -33,5 +36,16 @@ func TestASortStopsWithItsContext(t *testing.T) {
 	}))
 	if compared > checkEvery || m.Err() != context.Canceled {
 		t.Errorf("got %v after %d comparisons", m.Err(), compared)
+	}
+}
+
+func TestStepsAreLimitedOnlyOncePatienceEnds(t *testing.T) {
+	patient := Limits{Context: engine.WithPatience(t.Context(), time.Hour)}
+	for ctx, want := range map[context.Context]error{t.Context(): nil, patient.Context: nil, patient.Impatient().Context: ErrSteps} {
+		m := Limits{Context: ctx}.Meter(1)
+		m.LimitSteps(1)
+		if m.Work(2); m.Err() != want {
+			t.Errorf("%v: got %v, want %v", ctx, m.Err(), want)
+		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 const maxRuleSize = 10_000
 
 // maxSearch bounds the steps of finding the atoms that can hold, unless memory is ample. It
-// is about ten seconds. Rules that go on for longer mostly do so until the memory is full.
+// is 3 to 10 seconds. Rules that go on for longer mostly do so until the memory is full.
 const maxSearch = 64 << 20
 
 var (
@@ -56,7 +56,7 @@ func Ground(limits budget.Limits, source *gdl.Program) (*Program, error) {
 			return nil, budget.ErrMemory
 		}
 		changeMethod(source, methods, p.origins[id])
-		if program := groundRelaxed(limits, source, methods); program != nil {
+		if program := groundRelaxed(limits.Impatient(), source, methods); program != nil {
 			return program, nil
 		}
 	}
