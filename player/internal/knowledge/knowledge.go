@@ -26,7 +26,7 @@ type Entry struct {
 // Entry fails for a game that cannot be stored.
 func (f Folder) Entry(game *reasoner.Game) (*Entry, error) {
 	if engine.Of(game).Network() == nil {
-		return nil, errors.New("the game is not compiled, and the prover has no net")
+		return nil, errors.New("the game is not compiled, or only part by part, so it has no circuit for a net")
 	}
 	form, err := canonical.Of(game.Rules())
 	if err != nil {

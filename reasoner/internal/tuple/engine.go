@@ -76,6 +76,9 @@ func (j *joined) Roles() []term.Term                   { return j.Engine.Roles()
 func (j *joined) Network() *circuit.Network            { return nil }
 func (j *joined) PrepareDecisive(context.Context) bool { return false }
 
+// Parts returns the engine of the game that has a role for each part.
+func (j *joined) Parts() engine.Engine { return j.Engine }
+
 func (j *joined) MoveCount(role int) int {
 	tuples := 1
 	for part := range j.game.parts {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -63,8 +62,9 @@ func newCompileCommand(a *app) *cobra.Command {
 		}
 		defer game.Close()
 		e := engine.Of(game)
-		if *dump != "" && e.Network() == nil {
-			return errors.New("this game's moves are compiled part by part, so its stages are those of another game")
+		// A game whose moves are compiled part by part has only the circuit of its parts.
+		if joined, ok := e.(interface{ Parts() engine.Engine }); ok && *dump != "" {
+			e = joined.Parts()
 		}
 		switch *dump {
 		case "ground":

@@ -29,6 +29,14 @@ func TestCompileDumps(t *testing.T) {
 	run(t, "compile", "tictactoe", "--dump", "pdf").expect(t, exitUsage, "pdf")
 }
 
+func TestCompileDumpsAGameOfTuples(t *testing.T) {
+	sheet := tempFile(t, "dial.kif", `(role p) (init s) (goal p 0) (<= terminal (not (true s))) (d 0) (d 1) (d 2) (d 3) (d 4) (d 5) (d 6) (d 7) (d 8)
+		(<= (legal p (dial ?a ?b ?c ?d ?e)) (d ?a) (d ?b) (d ?c) (d ?d) (d ?e))`)
+	run(t, "compile", sheet, "--dump", "ground").expect(t, exitSuccess, "(legal p (dial 8 8 8 8 8))")
+	run(t, "compile", sheet, "--dump", "dot").expect(t, exitSuccess, "digraph")
+	run(t, "compile", sheet, "--dump", "asm").expect(t, exitSuccess, "; step")
+}
+
 func TestCompileSaysWhyItCannot(t *testing.T) {
 	sheet := filepath.Join("..", "..", "..", "..", "reasoner", "testdata", "valid", "nested_counter.kif")
 	run(t, "compile", sheet).expect(t, exitFailure, "ever larger terms")
