@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -46,7 +47,7 @@ func byRelation[T any](items []T, termOf func(T) term.Term) (groups [][]T) {
 	return groups
 }
 
-func (d *designer) findBoard() {
+func (d *designer) findBoard(ctx context.Context) {
 	d.rivals, d.squares = map[circuit.Wire][]circuit.Wire{}, map[string]bool{}
 	var legal []circuit.Wire
 	for _, role := range d.network.Roles {
@@ -55,7 +56,7 @@ func (d *designer) findBoard() {
 	relevant, forLegality := d.network.Relevant(true), circuit.Support(d.nodes, legal)
 	facts := slices.DeleteFunc(slices.Clone(d.network.Facts), func(f circuit.Fact) bool { return !relevant[f.Now.Node()] })
 	for _, relation := range byRelation(facts, func(f circuit.Fact) term.Term { return f.Term }) {
-		if len(relation) > maxBookkeeping && !slices.ContainsFunc(relation, func(f circuit.Fact) bool { return forLegality[f.Now.Node()] }) {
+		if ctx.Err() != nil || len(relation) > maxBookkeeping && !slices.ContainsFunc(relation, func(f circuit.Fact) bool { return forLegality[f.Now.Node()] }) {
 			continue
 		}
 		squares, at := d.squaresOf(relation)

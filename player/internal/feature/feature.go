@@ -50,7 +50,7 @@ type input struct {
 type family []input
 
 // sources lists the ideas for derived inputs.
-var sources = []func(*designer) []family{(*designer).threats, (*designer).reach}
+var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach}
 
 // designer holds what the sources know of a game.
 type designer struct {
@@ -67,17 +67,20 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	}
 	d := &designer{network: e.Network()}
 	d.samples = sample(ctx, e, &gates{slices.Clip(d.network.Nodes)})
-	d.findBoard()
+	d.findBoard(ctx)
 	inputs, set := slices.Clone(d.facts), new(Set)
 	if len(d.nodes) <= int(min(maxNodes, o.Memory/nodeBytes)) {
 		for _, source := range sources {
-			for _, f := range source(d) {
+			for _, f := range source(d, ctx) {
 				if len(f) > 0 && ctx.Err() == nil && (slices.Contains(o.Known, f[0].name) || d.isWorthwhile(f)) {
 					inputs = append(inputs, f...)
 				}
 			}
 		}
 		set.Symmetries = d.symmetries(ctx, inputs)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	var wires []circuit.Wire
 	classes := map[string][]int{}
@@ -97,7 +100,7 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	batch := e.NewBatch(0)
 	batch.Load([]engine.State{e.Initial()})
 	set.Initial = set.Read(batch, nil)
-	return set, ctx.Err()
+	return set, nil
 }
 
 // isWorthwhile reports whether a family changes often enough to be learnt, and seldom

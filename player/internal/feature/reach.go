@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,11 +19,11 @@ const (
 
 // reach has an input for each square that a player could move to with one kind of move, if it
 // were the turn for that kind. So the net sees mobility, territory, attack and defence.
-func (d *designer) reach() (families []family) {
+func (d *designer) reach(ctx context.Context) (families []family) {
 	limit := len(d.nodes) + maxGrowth*len(d.network.Nodes)
 	for _, role := range d.network.Roles {
 		for _, moves := range byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }) {
-			if len(moves) < 2 || role.Chance || len(d.nodes) > limit {
+			if len(moves) < 2 || role.Chance || len(d.nodes) > limit || ctx.Err() != nil {
 				continue
 			}
 			// Moves of one name may differ in length, and still end on the same squares.

@@ -45,6 +45,9 @@ func (d *designer) symmetries(ctx context.Context, inputs []input) []Symmetry {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/4)
 		defer cancel()
 	}
+	if ctx.Err() != nil {
+		return nil
+	}
 	derived := inputs[len(d.facts):]
 	found := d.symmetriesOf(ctx, d.shape(derived, make([]int32, 2*len(d.nodes))), inputs)
 	if len(found) == 0 && ctx.Err() == nil {

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,12 +23,12 @@ const (
 
 // threats has an input for each fact that would by itself give a role its highest goal, while its square
 // is free, and on a large board one for each that would make such a threat. Another says that a role can win at once.
-func (d *designer) threats() (families []family) {
+func (d *designer) threats(ctx context.Context) (families []family) {
 	var winners []term.Term
 	var found []map[circuit.Wire]circuit.Wire
 	pieces := map[circuit.Wire]bool{}
 	for _, role := range d.network.Roles {
-		if last := len(role.Goals) - 1; last > 0 && !role.Chance && d.isSudden(role.Goals[last].Holds) {
+		if last := len(role.Goals) - 1; last > 0 && !role.Chance && ctx.Err() == nil && d.isSudden(role.Goals[last].Holds) {
 			winners, found = append(winners, role.Name), append(found, d.completing(wanting(role.Goals[last].Holds)))
 			for w := range found[len(found)-1] {
 				pieces[w] = true
@@ -35,6 +36,9 @@ func (d *designer) threats() (families []family) {
 		}
 	}
 	for i, winner := range winners {
+		if ctx.Err() != nil {
+			return nil
+		}
 		threats, union := d.whileFree("?threat", winner, found[i], pieces)
 		families = append(families, threats, d.winsAtOnce(winner, found[i]))
 		if len(threats) >= minSetupSquares {
