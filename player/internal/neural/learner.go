@@ -5,11 +5,12 @@ import (
 )
 
 const (
-	learningRate = 0.0014
+	// learningRate is low, since noise drives the hidden units below zero, where they learn no more.
+	learningRate = 0.00056
 	// classShare is the part of that by which a whole class of inputs moves.
 	classShare = 0.3
 	// lambda is that of Sutton's TD(λ).
-	lambda = 0.5
+	lambda = 0.8
 	// discount makes a sooner win the better one.
 	discount = 0.999
 	// minBatch is the fewest turns between updates.

@@ -99,7 +99,7 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
 		"leaves": trial.leaves, "adopted": trial.passed(),
 	}).Debug("tried a learnt value function against playouts")
-	t.learnt.Strong = trial.convincing()
+	t.learnt.Strong = trial.passed()
 	return trial.passed(), trial.games() >= minTrialGames, err
 }
 

@@ -27,9 +27,9 @@ var signature = []struct {
 	{signPlayouts, "tictactoe", "7285 leaves, 38816 playouts, (mark 3 3) with 2172 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "101672 leaves, 61667 playouts, (ride 2 4) with 126982 visits at 50.2122"},
 	{signPlayouts, "trio", "100647 leaves, 288726 playouts, (mark 3 3) with 95927 visits at 91.5896"},
-	{signNet, "breakthrough", "100807 leaves, 0 playouts, (move 6 2 7 3) with 1899 visits at 50.5078"},
-	{signNet, "tictactoe", "8282 leaves, 0 playouts, (mark 2 2) with 539 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 5 2 6 3) with 13 visits at 50.3067"},
+	{signNet, "breakthrough", "100753 leaves, 0 playouts, (move 3 2 4 3) with 1354 visits at 50.4261"},
+	{signNet, "tictactoe", "8264 leaves, 0 playouts, (mark 2 2) with 472 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 24 visits at 50.5301"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }

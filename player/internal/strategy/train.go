@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"throng/internal/engine"
-	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
 )
@@ -15,8 +14,8 @@ import (
 const (
 	// Rounds double in length, since a net gains most at first.
 	firstRound, maxRound = 2 * time.Second, time.Minute
-	// testingShare is the part of a round that goes to games against playouts, at testingLeaves a move.
-	testingShare, testingLeaves = 0.15, minTrialLeaves
+	// testingShare is the part of a round that goes to games against playouts.
+	testingShare = 0.15
 	// saveInterval is the most training that is lost if the process is killed.
 	saveInterval = 2 * time.Second
 )
@@ -92,21 +91,15 @@ func (c *course) store() error {
 	return c.save(Learnt{weights, c.round.Strong})
 }
 
-// test holds trials until the context ends. Both sides get the same time, and playouts the same leaves in every round.
-func (c *course) test(ctx context.Context) (err error) {
+// test holds trials until the context ends. Their effort fits the time, since a net that wins at a glance may lose to a longer search.
+func (c *course) test(ctx context.Context) error {
 	steps, games := c.trainer.Progress()
-	var rates [2]float64
-	for i, leaves := range []evaluator.Evaluator{evaluator.Playouts{}, c.challenger} {
-		if rates[i], err = c.measureRate(ctx, leaves); err != nil {
-			return err
-		}
-	}
-	c.leaves, c.pace, c.length = testingLeaves, rates[1]/rates[0], max(steps/max(games, 1), 1)
+	c.length = max(steps/max(games, 1), 1)
 	total := c.trial
 	for ctx.Err() == nil {
 		c.Seed += 2 * maxTrialGames
 		t := c.trial
-		if err := t.playAll(ctx); err != nil {
+		if err := t.run(ctx); err != nil {
 			return err
 		}
 		total.wins, total.draws, total.losses = total.wins+t.wins, total.draws+t.draws, total.losses+t.losses
@@ -114,6 +107,6 @@ func (c *course) test(ctx context.Context) (err error) {
 	}
 	c.round.Wins, c.round.Draws, c.round.Losses = total.wins, total.draws, total.losses
 	// A few games that settle nothing leave the verdict as it was.
-	c.round.Strong = total.convincing() || c.round.Strong && total.lead() > -convincingLead
+	c.round.Strong = total.passed() || c.round.Strong && total.lead() > -passingLead
 	return nil
 }

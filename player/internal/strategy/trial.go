@@ -19,8 +19,8 @@ const (
 	maxTrialGames  = 32
 	minTrialLeaves = 1000
 	maxTrialLeaves = 30_000
-	// It ends once either side is ahead by decisiveLead games of the usual margin. A net that leads by convincingLead needs no other.
-	decisiveLead, convincingLead = 6, 2
+	// It ends once either side is ahead by decisiveLead games of the usual margin. The challenger needs passingLead.
+	decisiveLead, passingLead = 6, 2
 	// minTrialGames is the games of a trial below which it is held again.
 	minTrialGames = 3
 	// usualPace is about how many leaves a net values in the time of one that is played out.
@@ -58,15 +58,12 @@ func (t *trial) lead() float64 {
 	return t.sum / math.Sqrt(t.squares/float64(t.wins+t.losses))
 }
 
-// passed gives the challenger the benefit of the doubt, since it goes on learning in play.
-func (t *trial) passed() bool {
-	return t.convincing() || t.games() >= minTrialGames && t.lead() > -0.01
-}
+// passed asks for a lead, since playouts gain more than the net does from a real clock.
+func (t *trial) passed() bool { return t.lead() > passingLead-0.01 }
 
-func (t *trial) games() int       { return t.wins + t.losses + t.draws }
-func (t *trial) convincing() bool { return t.lead() > convincingLead-0.01 }
-func (t *trial) decided() bool    { return math.Abs(t.lead()) > decisiveLead-0.01 }
-func (t *trial) threads() int     { return min(t.Threads, decisiveLead) }
+func (t *trial) games() int    { return t.wins + t.losses + t.draws }
+func (t *trial) decided() bool { return math.Abs(t.lead()) > decisiveLead-0.01 }
+func (t *trial) threads() int  { return min(t.Threads, decisiveLead) }
 
 func (t *trial) run(ctx context.Context) (err error) {
 	t.leaves, t.pace = t.Nodes/10, usualPace
