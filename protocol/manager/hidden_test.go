@@ -40,7 +40,7 @@ func TestAPlayerLearnsOnlyItsMoveAndPercepts(t *testing.T) {
 		got  []string
 		want string
 	}{
-		{script.Calls(), "[play hidden <nil> play hidden &{peek [(shown %[1]s)] []} stop hidden &{(repeat %[1]s) [] []}]"},
+		{script.Calls(), "[play hidden <nil> play hidden &{peek false [(shown %[1]s)] []} stop hidden &{(repeat %[1]s) false [] []}]"},
 		{sent[1:], "[( PLAY m 0 NIL NIL ) ( PLAY m 1 peek ( (shown %[1]s) ) ) ( STOP m 2 (repeat %[1]s) () )]"},
 		{plain.Calls()[1:], "[play [] play [peek ] stop [(repeat %[1]s) ]]"},
 	} {
