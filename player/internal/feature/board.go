@@ -20,7 +20,7 @@ type board struct {
 	facts []input
 	// rivals has, for a fact's wire, those of all that can stand on its square.
 	rivals map[circuit.Wire][]circuit.Wire
-	// squares holds their coordinates.
+	// squares holds their coordinates, and the first few arguments of each fact that stands on one.
 	squares map[string]bool
 }
 

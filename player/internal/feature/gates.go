@@ -54,8 +54,9 @@ func (g *gates) supposing(wires []circuit.Wire) func(circuit.Wire) circuit.Wire 
 	return image
 }
 
-// completing returns, for each fact's wire or its inverse, a wire that says that only it is
-// missing along some path to target. It takes one pass backwards, as a gradient does.
+// completing is given wanted wires, each with the conditions on which it is, and adds to them. It returns, for
+// facts and moves or their inverses, a wire that says that only this one is missing along some path to
+// a wanted wire. It takes one pass backwards, as a gradient does.
 func (g *gates) completing(paths map[circuit.Wire][]circuit.Wire) map[circuit.Wire]circuit.Wire {
 	found := map[circuit.Wire]circuit.Wire{}
 	for w := circuit.WireOf(len(g.nodes)) - 1; w > circuit.True; w-- {

@@ -15,7 +15,7 @@ const (
 	maxSymmetries = 16
 	// maxWasted bounds the wrong guesses, each weighed by the size of the game.
 	maxWasted = 600_000
-	// maxSupport	// maxSupport is the most facts and moves that a wire may read and still say something of the board's shape.
+	// maxSupport is the most facts and moves that a wire may read and still say something of the board's shape.
 	maxSupport = 200
 	// maxEdges and maxRounds bound the work of refining, and maxLevels how often it is repeated.
 	maxEdges, maxRounds, maxLevels = 200_000, 24, 3
@@ -80,7 +80,11 @@ func (d *designer) symmetriesOf(ctx context.Context, s *shape, inputs []input) (
 	}
 	s.refine(s.colours)
 	alike, wasted := s.largestCell(s.colours), 0
-	group := [][]int{s.mapping(alike[0], alike[0])}
+	identity := make([]int, len(s.colours))
+	for v := range identity {
+		identity[v] = v
+	}
+	group := [][]int{identity}
 	for _, to := range alike {
 		if len(group) == maxSymmetries || wasted > maxWasted || ctx.Err() != nil {
 			break

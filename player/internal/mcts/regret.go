@@ -21,7 +21,7 @@ type regret struct {
 }
 
 // newRegrets is empty unless several roles have a choice.
-func (t *Tree) newRegrets(root *node) *regrets {
+func newRegrets(root *node) *regrets {
 	r := new(regrets)
 	if root.mover == mixed {
 		for _, edges := range root.edgesByRole {
@@ -31,8 +31,8 @@ func (t *Tree) newRegrets(root *node) *regrets {
 	return r
 }
 
-// mixes reports whether a node's moves are drawn by regret.
-func (t *Tree) mixes(n *node) bool { return n == t.node(t.root) && t.regrets.byRole != nil }
+// mixes reports whether a mixed node's moves are drawn by regret.
+func (t *Tree) mixes(n *node) bool { return n == t.node(t.root) }
 
 // A strategy gives each move its positive regret times scale, plus even.
 type strategy struct{ scale, even float32 }

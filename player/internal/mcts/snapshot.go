@@ -223,8 +223,6 @@ func (t *Tree) rankMixed(n *node) (choices [][]choice, child ref, steps int) {
 		best, least := slices.Index(weights, slices.Max(weights)), 0.0
 		if t.mixes(n) && !n.solved() {
 			least = t.regrets.noise(len(edges)) * weights[best]
-		} else if !n.solved() {
-			least = weights[best]
 		}
 		joint = joint*uint64(len(edges)) + uint64(best)
 

@@ -182,7 +182,7 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 		return err
 	}
 	if t.regrets == nil {
-		t.regrets = t.newRegrets(t.node(t.root))
+		t.regrets = newRegrets(t.node(t.root))
 	}
 	for t.show(); !t.finished(ctx, target); t.show() {
 		if t.full() {

@@ -1,8 +1,6 @@
 package neural
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	// learningRate is low, since noise drives the hidden units below zero, where they learn no more.
