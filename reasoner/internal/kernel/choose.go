@@ -7,23 +7,23 @@ import (
 
 // A move is chosen with gates alone. The legal moves of each row of a grid are
 // counted, and the counts summed up a tree. A random rank below the total leads
-// down the tree to a row; what is left of it leads in the same way to a column.
+// down the tree to a row; what is left of it is the rank of a column in that row.
 
-// sumTree holds the counts of a range of rows or columns.
+// sumTree holds the counts of a range of rows.
 type sumTree struct {
 	sum         number
 	left, right *sumTree
 	item        int
 }
 
-// sumTree adds up items first to end-1, whose total never passes most.
-func (k arithmetic) sumTree(first, end, most int, item func(int) number) *sumTree {
+// sumTree adds up items first to end-1.
+func (k arithmetic) sumTree(first, end int, item func(int) number) *sumTree {
 	if end-first == 1 {
 		return &sumTree{sum: item(first), item: first}
 	}
 	middle := (first + end) / 2
-	left, right := k.sumTree(first, middle, most, item), k.sumTree(middle, end, most, item)
-	return &sumTree{sum: k.add(left.sum, right.sum).atMost(most), left: left, right: right}
+	left, right := k.sumTree(first, middle, item), k.sumTree(middle, end, item)
+	return &sumTree{sum: k.add(left.sum, right.sum), left: left, right: right}
 }
 
 // descend marks, in the enabled lanes, the item that a rank falls in, and
@@ -80,12 +80,8 @@ type chooser struct {
 
 // total counts the legal moves.
 func (c *chooser) total() number {
-	switch {
-	case c.tree != nil:
-	case c.Grid != nil && len(c.Rows) == 1:
-		c.tree = c.sumColumns([]lanes.Bit{lanes.True})
-	default:
-		c.tree = c.sumTree(0, len(c.census.rows), 1<<30, c.countRow)
+	if c.tree == nil {
+		c.tree = c.sumTree(0, len(c.census.rows), c.countRow)
 	}
 	return c.tree.sum
 }
@@ -95,27 +91,29 @@ func (c *chooser) countRow(row int) number {
 	for _, w := range c.census.rows[row].terms {
 		counter.count(c.bit(w))
 	}
-	count := counter.total()
-	for i, b := range count.bits {
-		count.bits[i] = c.And(b, c.bit(c.census.rows[row].guard))
-	}
-	return count
+	return c.only(counter.total(), c.bit(c.census.rows[row].guard))
 }
 
 // choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
-func (c *chooser) choose(enabled lanes.Bit, random func() lanes.Bit) {
+// Each rank below the total leads to a legal move of its own.
+func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
-	rank, tree := c.below(c.total(), random), c.tree
 	if c.rows[0] = enabled; len(c.Rows) > 1 {
-		rank = c.descend(tree, rank, enabled, c.rows)
-		tree = c.sumColumns(c.rows)
+		rank = c.descend(c.tree, rank, enabled, c.rows)
 	}
-	if c.census.groups == nil {
-		c.descend(tree, rank, enabled, c.columns)
+	switch {
+	case len(c.Rows) == 1:
+		c.nth(rank, c.gather([]lanes.Bit{lanes.True}), enabled, c.columns)
+		return
+	case c.census.columns == nil:
+		c.nth(rank, c.gather(c.rows), enabled, c.columns)
+		return
+	case c.census.groups == nil:
+		c.nth(rank, func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }, enabled, c.columns)
 		return
 	}
 	groups := make([]lanes.Bit, len(c.census.groups))
-	c.descend(tree, rank, enabled, groups)
+	c.nth(rank, c.anyInGroup, enabled, groups)
 	for i, group := range c.census.groups {
 		for _, column := range group {
 			if c.columns[column] = groups[i]; len(group) > 1 {
@@ -127,21 +125,6 @@ func (c *chooser) choose(enabled lanes.Bit, random func() lanes.Bit) {
 
 // columnBlock is how many columns are gathered at a time; they stay in registers.
 const columnBlock = 12
-
-// sumColumns sums the legal moves of the chosen row.
-func (c *chooser) sumColumns(rows []lanes.Bit) *sumTree {
-	most := 0
-	for _, row := range c.census.rows {
-		most = max(most, len(row.terms))
-	}
-	items, legal := c.Columns, func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }
-	if c.census.columns == nil {
-		legal = c.gather(rows)
-	} else if c.census.groups != nil {
-		items, legal = len(c.census.groups), c.anyInGroup
-	}
-	return c.sumTree(0, items, most, func(item int) number { return number{[]lanes.Bit{legal(item)}, 1} })
-}
 
 func (c *chooser) anyInGroup(group int) (any lanes.Bit) {
 	for _, column := range c.census.groups[group] {

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -35,47 +34,53 @@ func (b *bench) output(bits []lanes.Bit) (planes []lanes.Plane) {
 	return planes
 }
 
-func (b *bench) run(t *testing.T, random *rand.Rand) {
+// compile returns a function that runs the kernel on the bench's memory.
+func (b *bench) compile(t *testing.T) (run func()) {
 	program, err := lanes.Portable.Compile(b.Kernel, b.planes)
 	if err != nil {
 		t.Fatal(err)
 	}
 	b.memory = lanes.Portable.NewMemory(program.Planes)
-	for i := int(lanes.FirstPlane) * lanes.Portable.Words; i < len(b.memory); i++ {
-		b.memory[i] = random.Uint64()
+	return func() { program.Run(b.memory) }
+}
+
+var benchLanes = 64 * lanes.Portable.Words
+
+func (b *bench) plane(p lanes.Plane) []uint64 {
+	return b.memory[int(p)*lanes.Portable.Words:][:lanes.Portable.Words]
+}
+
+// number returns an input that never passes most.
+func (b *bench) number(most int) (n number, planes []lanes.Plane) {
+	for range width(most) {
+		bit, plane := b.input()
+		n.bits, planes = append(n.bits, bit), append(planes, plane)
 	}
-	program.Run(b.memory)
+	return number{n.bits, most}, planes
+}
+
+// set gives each lane a number.
+func (b *bench) set(planes []lanes.Plane, of func(lane int) int) {
+	for lane := range benchLanes {
+		value := of(lane)
+		for i, p := range planes {
+			word := &b.plane(p)[lane/64]
+			*word = *word&^(1<<(lane%64)) | uint64(value>>i&1)<<(lane%64)
+		}
+	}
+}
+
+func (b *bench) get(planes []lanes.Plane, lane int) (value int) {
+	for i, p := range planes {
+		if b.at(p, lane) {
+			value |= 1 << i
+		}
+	}
+	return value
 }
 
 func (b *bench) at(p lanes.Plane, lane int) bool {
-	return b.memory[int(p)*lanes.Portable.Words+lane/64]>>(lane%64)&1 == 1
-}
-
-// rankOf is what below must make of these random bits, lowest first.
-func rankOf(total, random, bits int) int {
-	x := total / 2
-	for i := range bits {
-		if random>>i&1 == 1 {
-			x = -1 - x
-		}
-		x = (total + x) / 2
-	}
-	return x
-}
-
-func TestEveryRankIsWithinOneOutcomeOfItsShare(t *testing.T) {
-	const bits = 13
-	for total := 1; total <= 300; total++ {
-		counts := make([]int, total)
-		for random := range 1 << bits {
-			counts[rankOf(total, random, bits)]++
-		}
-		for rank, count := range counts {
-			if excess := count*total - 1<<bits; max(excess, -excess) >= total {
-				t.Fatalf("rank %d of %d comes up %d times in %d", rank, total, count, 1<<bits)
-			}
-		}
-	}
+	return b.plane(p)[lane/64]>>(lane%64)&1 == 1
 }
 
 // randomLegality returns a graph whose first inputs are facts, with a wire for each
@@ -106,7 +111,7 @@ func holds(graph *propnet.Graph, w circuit.Wire, input func(node int) bool) bool
 	return slices.ContainsFunc(graph.Nodes[w.Node()], func(in circuit.Wire) bool { return !holds(graph, in, input) }) == w.Inverted()
 }
 
-func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
+func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 	const facts = 7
 	merged, grouped := 0, 0
 	for seed := range uint64(120) {
@@ -118,60 +123,50 @@ func TestChooserPicksTheMoveAtTheRandomRank(t *testing.T) {
 		if p := newProducts(graph, legal, nil); seed%2 == 1 && len(grid.Rows) > 1 {
 			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
 		}
-		var planes [1 + facts]lanes.Plane
-		for i := range planes {
-			_, planes[i] = b.input()
-		}
+		state, statePlanes := b.number(1<<facts - 1)
 		c.bit = newLowering(b.Kernel, graph, func(node int) lanes.Bit {
 			if node > facts {
 				return c.rows[node-1-facts]
 			}
-			return b.Read(planes[node])
+			return state.bits[node-1]
 		}).bit
 		enabled, enabledPlane := b.input()
-		var fraction []lanes.Plane
-		c.choose(b.And(enabled, b.nonzero(c.total())), func() lanes.Bit {
-			bit, plane := b.input()
-			fraction = append(fraction, plane)
-			return bit
-		})
-		terms := 0
-		for _, row := range c.census.rows {
-			terms += len(row.terms)
-		}
-		if merged += moves - terms; 1<<len(fraction) < terms<<12 {
-			t.Fatalf("seed %d: %d random bits are too few for a total of %d", seed, len(fraction), terms)
-		}
-		rows, columns := b.output(c.rows), b.output(c.columns)
-		b.run(t, random)
-
-		place := func(column int) int { return column }
+		rank, rankPlanes := b.number(c.total().most - 1)
+		c.choose(enabled, rank)
+		merged += moves - c.total().most
 		if groups := c.census.groups; groups != nil {
 			grouped += grid.Columns - len(groups)
-			place = func(column int) int { return slices.Index(slices.Concat(groups...), column) }
 		}
-		for lane := range 64 * lanes.Portable.Words {
-			var tickets [][2]int
+		total, rows, columns := b.output(c.total().bits), b.output(c.rows), b.output(c.columns)
+		run := b.compile(t)
+
+		for range 12 {
+			facts, unchosen := random.IntN(1<<facts), map[[2]int]bool{}
 			for move, w := range legal {
-				if holds(graph, w, func(node int) bool { return b.at(planes[node], lane) }) {
-					tickets = append(tickets, [2]int{grid.rowOf[move], grid.columnOf[move]})
+				if holds(graph, w, func(node int) bool { return facts>>(node-1)&1 == 1 }) {
+					unchosen[[2]int{grid.rowOf[move], grid.columnOf[move]}] = true
 				}
 			}
-			slices.SortFunc(tickets, func(a, b [2]int) int { return cmp.Or(a[0]-b[0], place(a[1])-place(b[1])) })
-			want, u := [2]int{-1, -1}, 0
-			for i, plane := range fraction {
-				if b.at(plane, lane) {
-					u |= 1 << i
-				}
+			count := len(unchosen)
+			b.set(statePlanes, func(int) int { return facts })
+			b.set(rankPlanes, func(lane int) int { return lane })
+			b.set([]lanes.Plane{enabledPlane}, func(lane int) int { return min(max(count-lane, 0), 1) })
+			if run(); b.get(total, 0) != count {
+				t.Fatalf("seed %d: counted %d moves of %d", seed, b.get(total, 0), count)
 			}
-			if len(tickets) > 0 && b.at(enabledPlane, lane) {
-				want = tickets[rankOf(len(tickets), u, len(fraction))]
-			}
-			for axis, planes := range [][]lanes.Plane{rows, columns} {
-				for i, plane := range planes {
-					if b.at(plane, lane) != (i == want[axis]) {
-						t.Fatalf("seed %d, lane %d: line %d of axis %d is wrong; want the move at %v", seed, lane, i, axis, want)
+			for lane := range count + 8 {
+				var marked []int
+				for _, planes := range [][]lanes.Plane{rows, columns} {
+					for i, plane := range planes {
+						if b.at(plane, lane) {
+							marked = append(marked, i)
+						}
 					}
+				}
+				if lane < count && len(marked) == 2 && unchosen[[2]int(marked)] {
+					delete(unchosen, [2]int(marked))
+				} else if lane < count || marked != nil {
+					t.Fatalf("seed %d: rank %d of %d marks the lines %v", seed, lane, count, marked)
 				}
 			}
 		}

@@ -3,7 +3,6 @@
 package kernel
 
 import (
-	"math/bits"
 	"slices"
 
 	"throng/internal/circuit"
@@ -65,7 +64,7 @@ func NewLayout(net *circuit.Network) *Layout {
 			r.Worth = []int{1, 2, 4, 8, 16, 32, 64}
 		}
 		r.Goal, r.Sees = take(len(r.Worth)), take(len(role.Percepts))
-		random += bits.Len(uint(len(role.Moves))) + spareRandomBits
+		random += randomPlanes(width(len(role.Moves)))
 	}
 	l.State, l.Work, l.Random = take(len(net.Facts)), take(len(net.Facts)), take(random)
 	return l

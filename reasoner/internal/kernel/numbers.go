@@ -47,6 +47,15 @@ func (k arithmetic) add(a, b number) number {
 	return sum
 }
 
+// only returns the number where a condition holds, and 0 elsewhere.
+func (k arithmetic) only(n number, condition lanes.Bit) number {
+	kept := number{make([]lanes.Bit, len(n.bits)), n.most}
+	for i, b := range n.bits {
+		kept.bits[i] = k.And(b, condition)
+	}
+	return kept
+}
+
 func (k arithmetic) nonzero(n number) (any lanes.Bit) {
 	for _, b := range n.bits {
 		any = k.Or(any, b)
@@ -54,61 +63,18 @@ func (k arithmetic) nonzero(n number) (any lanes.Bit) {
 	return any
 }
 
-// reduce subtracts b from a in the lanes where a is at least b, and marks them.
+// reduce marks the lanes where a is at least b, and gives a − b there. Elsewhere
+// it gives b − 1 − a, which is as good a rank below b as a is, and sooner had.
 func (k arithmetic) reduce(a, b number) (rest number, reached lanes.Bit) {
-	flips, borrow := make([]lanes.Bit, max(len(a.bits), len(b.bits))), lanes.False
-	for i := range flips {
-		flips[i] = k.Xor(b.bit(i), borrow)
-		borrow = k.Or(k.And(b.bit(i), borrow), k.And(flips[i], a.bit(i).Not()))
-	}
-	rest = number{make([]lanes.Bit, len(a.bits)), a.most}
+	rest = number{make([]lanes.Bit, max(len(a.bits), len(b.bits))), a.most}
+	borrow := lanes.False
 	for i := range rest.bits {
-		rest.bits[i] = k.Xor(a.bits[i], k.And(flips[i], borrow.Not()))
+		rest.bits[i], borrow = k.fullAdder(a.bit(i).Not(), b.bit(i), borrow)
 	}
-	return rest, borrow.Not()
-}
-
-// spareRandomBits bounds the bias: each result of below is within 2^-12 of its fair share.
-const spareRandomBits = 12
-
-// below returns a random number below total, which must not be 0.
-//
-// It starts halfway, and each random bit maps x to (total + x) / 2 or, mirrored, to
-// (total − 1 − x) / 2. That is ⌊total × u⌋ for a fraction u in Gray code. Unlike a
-// plain product it always adds the same number, so x can stay xored with it from
-// round to round, and a bit of a round takes four gates instead of six.
-func (k arithmetic) below(total number, random func() lanes.Bit) number {
-	size := width(total.most - 1)
-	// edges[i] says that bits i and i+1 of total differ.
-	edges, mixed := make([]lanes.Bit, size), make([]lanes.Bit, size)
-	for i := range edges {
-		edges[i] = k.Xor(total.bit(i), total.bit(i+1))
+	for i, inverse := range rest.bits {
+		rest.bits[i] = k.Xor(inverse, borrow.Not())
 	}
-	// mixed is x xor total, inverted where the round is mirrored.
-	mirrored := random()
-	for i := range mixed {
-		mixed[i] = k.Xor(edges[i], mirrored)
-	}
-	for left := size + spareRandomBits - 1; left >= 0; left-- {
-		next := lanes.False
-		if left > 0 {
-			next = random()
-		}
-		// unlike says that the carry into a bit differs from that bit of total.
-		unlike, above := total.bit(0), k.Xor(total.bit(size), mirrored)
-		for i := range mixed {
-			flipped, higher := k.And(mixed[i], unlike), above
-			if i+1 < size {
-				higher = mixed[i+1]
-			}
-			mixed[i], unlike = k.Xor(k.Xor(higher, next), flipped), k.Xor(flipped, edges[i])
-		}
-		mirrored = next
-	}
-	for i := range mixed {
-		mixed[i] = k.Xor(mixed[i], total.bit(i))
-	}
-	return number{mixed, total.most - 1}
+	return rest.atMost(a.most), borrow.Not()
 }
 
 // counter adds up bits as they come, with one full adder for each.

@@ -150,7 +150,7 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 		if c.Grid == nil {
 			continue
 		}
-		c.choose(moving, k.Random)
+		c.choose(moving, k.below(c.total(), k.Random))
 		marks := c.columns
 		if len(c.rows) > 1 {
 			marks = append(c.rows, marks...)

@@ -32,9 +32,9 @@ var Portable = &Backend{Name: "portable", Words: portableWords, schedule: mapToP
 
 // Backends lists every back end, the fastest first.
 var Backends = []*Backend{
-	{"avx512", 8, "amd64", cpu.X86.HasAVX512F, 32, true, mapToTriples, encodeAVX512},
+	{"avx512", 8, "amd64", cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW, 32, true, mapToTriples, encodeAVX512},
 	{"avx2", 4, "amd64", cpu.X86.HasAVX2, 16, true, mapToPairs, encodeAVX2},
-	{"neon", 2, "arm64", true, 32, false, mapToPairs, encodeNEON},
+	{"neon", 2, "arm64", true, neonSpare, false, mapToPairs, encodeNEON},
 	Portable,
 }
 

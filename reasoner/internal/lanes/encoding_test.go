@@ -28,14 +28,14 @@ func TestHugeKernelsAreCoveredRightToo(t *testing.T) {
 	b := Named("avx512")
 	for seed := range uint64(8) {
 		e := newExample(seed, b.Words)
-		e.kernel.gates = append(e.kernel.gates, slices.Repeat([]gate{{kind: andGate}}, hugeKernel)...)
+		e.kernel.gates = append(e.kernel.gates, slices.Repeat([]gate{{op: opAnd}}, hugeKernel)...)
 		code, end := b.instructions(e.kernel, e.end)
 		e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
 	}
 }
 
 // emulateX86 follows Intel's manual for the few instructions that may be
-// emitted, all of which are in AVX2 or AVX-512F. It fails on any other.
+// emitted, all of which are in AVX2, or AVX-512F and BW. It fails on any other.
 func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 	var vectors [32][8]uint64
 	addresses := map[x86asm.Reg]int64{x86asm.RDI: 0}
@@ -92,6 +92,16 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 				result = in(1) ^ in(2)
 			case x86asm.VPADDQ:
 				result = in(1) + in(2)
+			case x86asm.VPSLLW:
+				result = calculate(opShiftLeft, in(1), 0, int(immediate))
+			case x86asm.VPSRLW:
+				result = calculate(opShiftRight, in(1), 0, int(immediate))
+			case x86asm.VPADDW:
+				result = calculate(opAddFields, in(1), in(2), 0)
+			case x86asm.VPMULLW:
+				result = calculate(opMultiplyLow, in(1), in(2), 0)
+			case x86asm.VPMULHUW:
+				result = calculate(opMultiplyHigh, in(1), in(2), 0)
 			case x86asm.VPSHUFB:
 				for shift := 0; shift < 64; shift += 8 {
 					from := in(2) >> shift & 0xff
@@ -126,6 +136,11 @@ func TestNEONEncoding(t *testing.T) {
 		{op: opAndNot, dst: 1, a: 2, b: inRegister(3)},
 		{op: opAdd, dst: 1, a: 2, b: inRegister(3)},
 		{op: opRotate, dst: 1, a: 0},
+		{op: opShiftLeft, table: 3, dst: 1, a: 2},
+		{op: opShiftRight, table: 3, dst: 1, a: 2},
+		{op: opAddFields, dst: 1, a: 2, b: inRegister(3)},
+		{op: opMultiplyLow, dst: 1, a: 2, b: inRegister(3)},
+		{op: opMultiplyHigh, dst: 1, a: 2, b: inRegister(3)},
 	})
 	const want = `ldr q31, [x0,#65520]
 mov x3, #0x110000
@@ -139,6 +154,13 @@ bic v1.16b, v3.16b, v2.16b
 add v1.2d, v3.2d, v2.2d
 shl v1.2d, v0.2d, #24
 sri v1.2d, v0.2d, #40
+shl v1.8h, v2.8h, #3
+ushr v1.8h, v2.8h, #3
+add v1.8h, v3.8h, v2.8h
+mul v1.8h, v3.8h, v2.8h
+umull v31.4s, v3.4h, v2.4h
+umull2 v1.4s, v3.8h, v2.8h
+uzp2 v1.8h, v31.8h, v1.8h
 ret`
 	var lines []string
 	for ; len(code) > 0; code = code[4:] {

@@ -20,8 +20,9 @@ const (
 	Ones
 	// rotatedBytes says where each byte of a rotated word comes from.
 	rotatedBytes
+	firstMask
 	// FirstPlane is the first that kernels may use as they like.
-	FirstPlane
+	FirstPlane = firstMask + Plane(len(masks))
 )
 
 // Bit is a gate's value or its inverse: twice the gate, plus one if inverted.
@@ -39,18 +40,14 @@ func (b Bit) Not() Bit { return b ^ 1 }
 func (b Bit) gate() int32    { return int32(b >> 1) }
 func (b Bit) inverted() bool { return b&1 == 1 }
 
-type gateKind uint8
-
-const (
-	readGate gateKind = iota // a is the plane
-	andGate
-	xorGate
-)
-
+// gate is a load, whose a is the plane, an and, a xor, or an operation on fields.
 type gate struct {
-	kind gateKind
-	a, b Bit
+	op       opcode
+	distance uint8
+	a, b     Bit
 }
+
+func (g gate) isLogic() bool { return g.op == opAnd || g.op == opXor }
 
 type write struct {
 	plane Plane
@@ -78,7 +75,7 @@ type Kernel struct {
 func NewKernel(limits budget.Limits, firstRandom Plane) *Kernel {
 	return &Kernel{
 		// The other half is for the graph that the kernel is made from.
-		Meter: limits.Meter(2), gates: []gate{{readGate, Bit(Zeros), 0}},
+		Meter: limits.Meter(2), gates: []gate{{op: opLoad, a: Bit(Zeros)}},
 		known: gateset.New(0), reads: map[Plane]Bit{}, firstRandom: firstRandom,
 	}
 }
@@ -89,7 +86,7 @@ const gateBytes = 128
 // Read returns what a plane held when the kernel started.
 func (k *Kernel) Read(p Plane) Bit {
 	if k.reads[p] == False {
-		k.reads[p], k.gates = Bit(len(k.gates)<<1), grow.Append(k.gates, gate{readGate, Bit(p), 0})
+		k.reads[p], k.gates = Bit(len(k.gates)<<1), grow.Append(k.gates, gate{op: opLoad, a: Bit(p)})
 		k.Take(gateBytes)
 	}
 	return k.reads[p]
@@ -97,7 +94,7 @@ func (k *Kernel) Read(p Plane) Bit {
 
 // Write sets a plane. No plane may be written twice.
 func (k *Kernel) Write(p Plane, value Bit) {
-	if g := k.gates[value.gate()]; g.kind != readGate || Plane(g.a) != p || value.inverted() {
+	if g := k.gates[value.gate()]; g.op != opLoad || Plane(g.a) != p || value.inverted() {
 		k.writes = grow.Append(k.writes, write{p, value, int32(len(k.gates))})
 		k.Take(gateBytes)
 	}
@@ -120,10 +117,10 @@ func (k *Kernel) And(a, b Bit) Bit {
 		return b
 	}
 	if x, y := k.gates[a.gate()], k.gates[b.gate()]; a.inverted() && b.inverted() &&
-		x.kind == andGate && y.kind == andGate && x.a == y.a.Not() && x.b == y.b.Not() {
+		x.op == opAnd && y.op == opAnd && x.a == y.a.Not() && x.b == y.b.Not() {
 		return k.Xor(x.a, x.b)
 	}
-	return k.intern(gate{andGate, a, b})
+	return k.intern(gate{op: opAnd, a: a, b: b})
 }
 
 // Or returns the disjunction.
@@ -138,7 +135,7 @@ func (k *Kernel) Xor(a, b Bit) Bit {
 	case False:
 		return b | parity
 	}
-	return k.intern(gate{xorGate, a, b}) | parity
+	return k.intern(gate{op: opXor, a: a, b: b}) | parity
 }
 
 // Mux returns yes where the condition holds and no elsewhere.
@@ -153,7 +150,7 @@ func (k *Kernel) intern(g gate) Bit {
 	if !k.Work(1) {
 		return False
 	}
-	fresh, hash := int32(len(k.gates)), gateset.Hash(gateset.Hash(uint64(g.kind)<<32, int32(g.a)), int32(g.b))
+	fresh, hash := int32(len(k.gates)), gateset.Hash(gateset.Hash(uint64(g.op)<<32, int32(g.a)), int32(g.b))
 	n := k.known.Intern(int(g.b.gate()), hash, fresh, func(n int32) bool { return k.gates[n] == g })
 	if n == fresh {
 		k.gates = grow.Append(k.gates, g)

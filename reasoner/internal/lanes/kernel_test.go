@@ -34,7 +34,7 @@ func newExample(seed uint64, words int) example {
 	for i, n := 0, max(count, MinRandom); count > 0 && i < n; i++ {
 		at := func(lag int) []uint64 { return plane(e.want, firstRandom+Plane((i+n-lag)%n)) }
 		for w := range words {
-			at(0)[w] = bits.RotateLeft64(at(0)[w]+at(2)[w], 24) ^ at(7)[w]
+			at(0)[w] = bits.RotateLeft64(at(0)[w]+at(5)[w], 24) ^ at(7)[w]
 		}
 		if i < count {
 			made, values = append(made, k.Random()), append(values, at(0))
@@ -60,7 +60,7 @@ func newExample(seed uint64, words int) example {
 		b, y := pick()
 		c, z := pick()
 		bit, value := False, make([]uint64, words)
-		kind := random.IntN(12)
+		kind, distance := random.IntN(14), 1+random.IntN(15)
 		for w := range value {
 			switch kind / 2 {
 			case 0:
@@ -71,6 +71,8 @@ func newExample(seed uint64, words int) example {
 				bit, value[w] = k.Xor(a, b), x[w]^y[w]
 			case 3:
 				bit, value[w] = k.Mux(a, b, c), x[w]&y[w]|^x[w]&z[w]
+			case 6:
+				bit, value[w] = k.calculate(opUpright+opcode(len(made)%6), a, b, distance), calculate(opUpright+opcode(len(made)%6), x[w], y[w], distance)
 			}
 		}
 		if kind == 11 {
@@ -79,13 +81,33 @@ func newExample(seed uint64, words int) example {
 			copy(plane(e.want, p), x)
 			unwritten = unwritten[1:]
 			continue
-		} else if kind >= 8 {
+		} else if kind >= 8 && kind < 11 {
 			p := FirstPlane + Plane(random.IntN(planes))*spacing
 			bit, value = k.Read(p), plane(e.start, p)
 		}
 		made, values = append(made, bit), append(values, value)
 	}
 	return e
+}
+
+func (k *Kernel) calculate(op opcode, a, b Bit, distance int) Bit {
+	return map[opcode]func() Bit{
+		opUpright:      func() Bit { return k.Upright(a) },
+		opShiftLeft:    func() Bit { return k.ShiftLeft(a, distance) },
+		opShiftRight:   func() Bit { return k.ShiftRight(a, distance) },
+		opAddFields:    func() Bit { return k.Add(a, b) },
+		opMultiplyLow:  func() Bit { return k.MultiplyLow(a, b) },
+		opMultiplyHigh: func() Bit { return k.MultiplyHigh(a, b) },
+	}[op]()
+}
+
+// calculate does an operation on the fields of a word.
+func calculate(op opcode, a, b uint64, distance int) (result uint64) {
+	for at := 0; at < 64; at += FieldBits {
+		x, y := a>>at&0xffff, b>>at&0xffff
+		result |= [...]uint64{x, x << distance, x >> distance, x + y, x * y, x * y >> 16}[op-opUpright] & 0xffff << at
+	}
+	return result
 }
 
 func (e example) check(t *testing.T, b *Backend, planes int, run func(memory []uint64)) {
@@ -123,19 +145,19 @@ func TestBackendsComputeRandomKernels(t *testing.T) {
 }
 
 func TestFullAdderIsTwoInstructionsOnAVX512(t *testing.T) {
-	k := NewKernel(ample, 10)
-	a, b, c := k.Read(2), k.Read(3), k.Read(4)
+	k := NewKernel(ample, FirstPlane+10)
+	a, b, c := k.Read(FirstPlane), k.Read(FirstPlane+1), k.Read(FirstPlane+2)
 	half := k.Xor(a, b)
-	k.Write(5, k.Or(k.And(a, b), k.And(half, c)))
-	k.Write(6, k.Xor(half, c))
+	k.Write(FirstPlane+3, k.Or(k.And(a, b), k.And(half, c)))
+	k.Write(FirstPlane+4, k.Xor(half, c))
 	if steps := mapToTriples(k).steps; len(steps) != 4 {
 		t.Errorf("got %d steps, want two gates and two writes", len(steps))
 	}
 }
 
 func TestSupposeFalse(t *testing.T) {
-	k := NewKernel(ample, 10)
-	condition, x, y := k.Read(2).Not(), k.Read(3), k.Read(4)
+	k := NewKernel(ample, FirstPlane+10)
+	condition, x, y := k.Read(FirstPlane).Not(), k.Read(FirstPlane+1), k.Read(FirstPlane+2)
 	s := k.SupposeFalse(condition)
 	for bit, want := range map[Bit]Bit{
 		k.And(condition, x):                 False,
@@ -168,7 +190,7 @@ func TestRandomBitsAreUniformWithinALane(t *testing.T) {
 	}
 	var history [64 * portableWords]uint64
 	// The masks pick bits in a row, and the bits that the recurrence links.
-	masks := []uint64{1<<window - 1, 1 | 1<<2 | 1<<7 | 1<<11 | 1<<4 | 1<<14 | 1<<22 | 1<<9 | 1<<13 | 1<<18 | 1<<8 | 1<<28}
+	masks := []uint64{1<<window - 1, 1 | 1<<5 | 1<<7 | 1<<11 | 1<<10 | 1<<14 | 1<<22 | 1<<12 | 1<<16 | 1<<18 | 1<<20 | 1<<28}
 	counts := []map[uint64]float64{{}, {}}
 	for run := range 3 * runs {
 		p.Run(memory)

@@ -11,13 +11,20 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 )
 
-var portableSigns = [...]string{opAnd: "and", opOr: "or", opXor: "xor", opAndNot: "andn", opAdd: "random"}
+var portableSigns = [...]string{
+	opAnd: "and", opOr: "or", opXor: "xor", opAndNot: "andn", opAdd: "random",
+	opShiftLeft: "shl", opShiftRight: "shr", opAddFields: "add", opMultiplyLow: "mul", opMultiplyHigh: "mulh",
+}
 
 // Write lists a program: machine code as it disassembles, or the interpreter's operations on planes.
 func (p *Program) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, op := range p.ops {
-		fmt.Fprintf(out, "\t%s p%d, p%d, p%d\n", portableSigns[op.op], op.dst, op.a, op.b)
+		last := fmt.Sprint("p", op.b)
+		if op.op.isShift() {
+			last = fmt.Sprint(op.distance)
+		}
+		fmt.Fprintf(out, "\t%s p%d, p%d, %s\n", portableSigns[op.op], op.dst, op.a, last)
 	}
 	for code := p.code; len(code) > 0; {
 		text, size, err := disassemble(runtime.GOARCH, code)

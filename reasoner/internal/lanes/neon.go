@@ -13,7 +13,13 @@ type neon struct {
 	pages [16]uint32
 }
 
-var neonOpcodes = [...]uint32{opAnd: 0x4e201c00, opOr: 0x4ea01c00, opXor: 0x6e201c00, opAndNot: 0x4e601c00, opAdd: 0x4ee08400}
+var neonOpcodes = [...]uint32{
+	opAnd: 0x4e201c00, opOr: 0x4ea01c00, opXor: 0x6e201c00, opAndNot: 0x4e601c00, opAdd: 0x4ee08400,
+	opAddFields: 0x4e608400, opMultiplyLow: 0x4e609c00,
+}
+
+// neonSpare is the last register, which the encoder keeps for itself.
+const neonSpare = 31
 
 func encodeNEON(meter *budget.Meter, code []instruction) []byte {
 	n := neon{code: make([]byte, 0, 5*len(code))}
@@ -30,6 +36,15 @@ func encodeNEON(meter *budget.Meter, code []instruction) []byte {
 		case opRotate:
 			n.emit(0x4f005400 | (64+rotation)<<16 | a<<5 | dst) // shl .2d
 			n.emit(0x6f004400 | (64+rotation)<<16 | a<<5 | dst) // sri .2d by the remaining bits
+		case opShiftLeft:
+			n.emit(0x4f005400 | (16+uint32(i.table))<<16 | a<<5 | dst) // shl .8h
+		case opShiftRight:
+			n.emit(0x6f000400 | (32-uint32(i.table))<<16 | a<<5 | dst) // ushr .8h
+		case opMultiplyHigh:
+			inputs := a<<16 | uint32(i.b.register())<<5
+			n.emit(0x2e60c000 | inputs | neonSpare)           // umull .4s
+			n.emit(0x6e60c000 | inputs | dst)                 // umull2 .4s
+			n.emit(0x4e405800 | dst<<16 | neonSpare<<5 | dst) // uzp2 .8h
 		default:
 			// a goes last, which is the input that bic inverts.
 			n.emit(neonOpcodes[i.op] | a<<16 | uint32(i.b.register())<<5 | dst)

@@ -15,13 +15,16 @@ type vector [portableWords]uint64
 // step of the random generator.
 type portableOp struct {
 	op        opcode
+	distance  uint8
 	dst, a, b Plane
 }
 
 // assignPlanes gives every value a plane, since the interpreter has no registers.
 func assignPlanes(k *Kernel, s *schedule, firstScratch Plane) (ops []portableOp, end Plane) {
 	ops = make([]portableOp, 0, len(s.steps))
-	k.eachRandom(func(plane, added, xored Plane) { ops = append(ops, portableOp{opAdd, plane, added, xored}) })
+	k.eachRandom(func(plane, added, xored Plane) {
+		ops = append(ops, portableOp{op: opAdd, dst: plane, a: added, b: xored})
+	})
 	pool, reader := scratch{start: firstScratch, end: firstScratch}, s.readers()
 	next, again := s.nextUses()
 	needed := func(p Plane) (value, bool) {
@@ -32,11 +35,11 @@ func assignPlanes(k *Kernel, s *schedule, firstScratch Plane) (ops []portableOp,
 		if !s.Work(1) {
 			break
 		}
-		op := portableOp{op: opcode(step.kind), a: s.homes[step.in[0]], b: s.homes[step.in[step.inputs-1]]}
-		if step.kind == writeStep {
+		op := portableOp{op: step.op, distance: step.table, a: s.homes[step.in[0]], b: s.homes[step.in[step.inputs-1]]}
+		if step.op == opStore {
 			if old, live := needed(Plane(step.out)); live {
 				s.homes[old] = pool.take()
-				ops = append(ops, portableOp{opOr, s.homes[old], Plane(step.out), Plane(step.out)})
+				ops = append(ops, portableOp{op: opOr, dst: s.homes[old], a: Plane(step.out), b: Plane(step.out)})
 			}
 		}
 		for j, v := range step.in[:step.inputs] {
@@ -45,7 +48,7 @@ func assignPlanes(k *Kernel, s *schedule, firstScratch Plane) (ops []portableOp,
 			}
 			next[v] = again[i][j]
 		}
-		if step.kind == writeStep {
+		if step.op == opStore {
 			op.op, op.dst = opOr, Plane(step.out)
 			if op.dst != op.a {
 				ops = append(ops, op)
@@ -54,7 +57,7 @@ func assignPlanes(k *Kernel, s *schedule, firstScratch Plane) (ops []portableOp,
 		}
 		// A value that is written at once is computed in place.
 		op.dst = noPlane
-		if then := s.steps[i+1]; then.kind == writeStep && then.in[0] == step.out {
+		if then := s.steps[i+1]; then.op == opStore && then.in[0] == step.out {
 			if _, live := needed(Plane(then.out)); !live {
 				op.dst = Plane(then.out)
 			}
@@ -111,9 +114,43 @@ func interpret(ops []portableOp, memory []uint64) {
 			d[6] = b[6] &^ a[6]
 			d[7] = b[7] &^ a[7]
 		default:
-			for i := range d {
-				d[i] = bits.RotateLeft64(d[i]+a[i], rotation) ^ b[i]
-			}
+			op.calculate(d, a, b)
+		}
+	}
+}
+
+// calculate does the operations that are not gates.
+func (op portableOp) calculate(d, a, b *vector) {
+	type fields [len(vector{}) * 64 / FieldBits]uint16
+	z, x, y := (*fields)(unsafe.Pointer(d)), (*fields)(unsafe.Pointer(a)), (*fields)(unsafe.Pointer(b))
+	distance := op.distance % FieldBits
+	switch op.op {
+	case opAdd:
+		for i := range d {
+			d[i] = bits.RotateLeft64(d[i]+a[i], rotation) ^ b[i]
+		}
+	case opShiftLeft:
+		kept := uint64(^uint16(0)<<distance) * eachField
+		for i := range d {
+			d[i] = a[i] << distance & kept
+		}
+	case opShiftRight:
+		kept := uint64(^uint16(0)>>distance) * eachField
+		for i := range d {
+			d[i] = a[i] >> distance & kept
+		}
+	case opAddFields:
+		const tops = eachField << (FieldBits - 1)
+		for i := range d {
+			d[i] = (a[i]&^tops + b[i]&^tops) ^ (a[i]^b[i])&tops
+		}
+	case opMultiplyLow:
+		for i := range z {
+			z[i] = x[i] * y[i]
+		}
+	case opMultiplyHigh:
+		for i := range z {
+			z[i] = uint16(uint32(x[i]) * uint32(y[i]) >> FieldBits)
 		}
 	}
 }

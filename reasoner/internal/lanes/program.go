@@ -110,6 +110,9 @@ func (b *Backend) NewMemory(planes int) []uint64 {
 	for i := range b.Words {
 		words[int(Ones)*b.Words+i] = ^uint64(0)
 		words[int(rotatedBytes)*b.Words+i] = bits.RotateLeft64(0x0706050403020100+0x0808080808080808*uint64(i%2), rotation)
+		for m, mask := range masks {
+			words[(int(firstMask)+m)*b.Words+i] = uint64(mask) * eachField
+		}
 	}
 	return words
 }

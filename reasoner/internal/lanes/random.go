@@ -1,14 +1,17 @@
 package lanes
 
+import "slices"
+
 // Random bits come from a lagged generator over the random planes themselves:
 //
-//	x[i] = rotl(x[i] + x[i-2], 24) ^ x[i-7]
+//	x[i] = rotl(x[i] + x[i-5], 24) ^ x[i-7]
 //
 // in every 64-bit word, with indexes wrapping round. A round is a bijection on
 // at least 704 bits for each word of lanes, and the rotation feeds every lane
 // from others. It needs no instruction beyond those that all the back ends have.
 const (
-	addLag, xorLag = 2, 7
+	// With a shorter lag each plane would wait for the one before.
+	addLag, xorLag = 5, 7
 	// rotation is in whole bytes, which AVX2 can move with one instruction.
 	rotation = 24
 	// MinRandom is how many planes the generator uses at least.
@@ -27,25 +30,30 @@ func (k *Kernel) eachRandom(visit func(plane, added, xored Plane)) {
 	}
 }
 
-// renewRandom keeps the last addLag results in the first registers.
+// renewRandom keeps the last xorLag results in the first registers.
 func renewRandom(k *Kernel, fromMemory bool) (code []instruction) {
-	const sum, fetched = addLag, addLag + 1
-	combine := func(op opcode, dst, a uint8, p Plane) {
-		b := operand(p)
-		if !fromMemory {
-			code, b = append(code, instruction{op: opLoad, dst: fetched, b: b}), inRegister(fetched)
+	const sum, rotated, fetched = xorLag, xorLag + 1, xorLag + 2
+	// held lists the planes whose values those registers have.
+	var held [xorLag]Plane
+	place := func(p Plane) operand {
+		if r := slices.Index(held[:], p); r >= 0 {
+			return inRegister(uint8(r))
+		} else if fromMemory {
+			return operand(p)
 		}
-		code = append(code, instruction{op: op, dst: dst, a: a, b: b})
+		code = append(code, instruction{op: opLoad, dst: fetched, b: operand(p)})
+		return inRegister(fetched)
 	}
 	k.eachRandom(func(plane, added, xored Plane) {
-		r := uint8((plane - k.firstRandom) % addLag)
-		if plane < k.firstRandom+addLag {
-			code = append(code, instruction{op: opLoad, dst: r, b: operand(added)})
+		r, term := uint8((plane-k.firstRandom)%xorLag), slices.Index(held[:], added)
+		if term < 0 {
+			code, term = append(code, instruction{op: opLoad, dst: sum, b: operand(added)}), sum
 		}
-		combine(opAdd, sum, r, plane)
-		code = append(code, instruction{op: opRotate, dst: r, a: sum, b: operand(rotatedBytes)})
-		combine(opXor, r, r, xored)
-		code = append(code, instruction{op: opStore, a: r, b: operand(plane)})
+		old := place(plane)
+		code = append(code, instruction{op: opAdd, dst: sum, a: uint8(term), b: old}, instruction{op: opRotate, dst: rotated, a: sum, b: operand(rotatedBytes)})
+		old = place(xored)
+		code = append(code, instruction{op: opXor, dst: r, a: rotated, b: old}, instruction{op: opStore, a: r, b: operand(plane)})
+		held[r] = plane
 	})
 	return code
 }

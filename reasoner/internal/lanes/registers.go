@@ -1,21 +1,6 @@
 package lanes
 
-type opcode uint8
-
-// The first five equal the steps of the same name.
-const (
-	opAnd    opcode = iota // dst = a & b
-	opOr                   // dst = a | b
-	opXor                  // dst = a ^ b
-	opAndNot               // dst = ^a & b
-	opTable                // dst = table(dst, a, b)
-	opStore                // plane b = a
-	opLoad                 // dst = b
-	opAdd                  // dst = a + b, in each 64-bit word
-	opRotate               // dst = a rotated left by rotation, in each word; b is rotatedBytes
-)
-
-// instruction is one machine instruction. dst and a are registers.
+// instruction is one machine instruction. dst and a are registers. A shift has its distance in table.
 type instruction struct {
 	op            opcode
 	table, dst, a uint8
@@ -103,8 +88,10 @@ func allocate(s *schedule, registers int, fromMemory bool, firstScratch Plane) (
 		switch {
 		case !s.Work(1):
 			return nil, a.end
-		case step.kind == writeStep:
+		case step.op == opStore:
 			a.write(step, again[i])
+		case step.inputs == 1:
+			a.shift(step, again[i])
 		case step.inputs == 3:
 			a.triple(step, again[i])
 		default:
@@ -114,12 +101,18 @@ func allocate(s *schedule, registers int, fromMemory bool, firstScratch Plane) (
 	return a.code, a.end
 }
 
+func (a *allocator) shift(s step, again [3]int32) {
+	r := a.load(s.in[0])
+	a.retire(s, again)
+	a.define(s.out, instruction{op: s.op, table: s.table, dst: a.vacate(), a: r, b: inRegister(r)})
+}
+
 func (a *allocator) pair(s step, again [3]int32) {
 	x, y := 0, 1
-	if a.awaited(s.in[0], again[0]) > a.awaited(s.in[1], again[1]) && s.kind != andNotStep {
+	if a.awaited(s.in[0], again[0]) > a.awaited(s.in[1], again[1]) && s.op != opAndNot {
 		x, y = 1, 0
 	}
-	next := instruction{op: opcode(s.kind), a: a.load(s.in[x])}
+	next := instruction{op: s.op, a: a.load(s.in[x])}
 	next.b = a.operand(s.in[y])
 	var tables [3]uint8
 	tables[x], tables[y] = leafTables[1], leafTables[2]
@@ -249,7 +242,7 @@ func (a *allocator) retire(s step, again [3]int32) {
 			a.holds[a.registerOf[v]], a.registerOf[v] = noValue, noRegister
 		}
 	}
-	if s.kind == writeStep {
+	if s.op == opStore {
 		a.releaseDead(s)
 	}
 }

@@ -10,20 +10,9 @@ import (
 // value names a gate's result in the polarity in which it is really computed.
 type value = int32
 
-type stepKind uint8
-
-const (
-	andStep stepKind = iota
-	orStep
-	xorStep
-	andNotStep // the first input is the inverted one
-	tableStep  // bit a<<2|b<<1|c of table, for inputs a, b and c
-	writeStep  // out is the plane
-)
-
-// step is one operation, before registers are allocated.
+// step is one operation, before registers are allocated. The out of a store is its plane.
 type step struct {
-	kind   stepKind
+	op     opcode
 	table  uint8
 	inputs uint8
 	in     [3]value
@@ -46,7 +35,7 @@ const (
 func newSchedule(k *Kernel) *schedule {
 	s := &schedule{Meter: k.Meter, steps: make([]step, 0, len(k.gates)+len(k.writes)), homes: make([]Plane, len(k.gates), len(k.gates)+1)}
 	for n, g := range k.gates {
-		if s.homes[n] = noPlane; g.kind == readGate {
+		if s.homes[n] = noPlane; g.op == opLoad {
 			s.homes[n] = Plane(g.a)
 		}
 	}
@@ -54,9 +43,9 @@ func newSchedule(k *Kernel) *schedule {
 	return s
 }
 
-// fill adds a step for each wanted gate, and the kernel's writes in their places.
+// fill adds a step for each gate that something needs, and the kernel's writes in their places.
 // flipped marks the gates whose inverse is what gets computed.
-func (s *schedule) fill(k *Kernel, flipped []bool, stepFor func(n int32) (step, bool)) *schedule {
+func (s *schedule) fill(k *Kernel, needs []int32, flipped []bool, stepFor func(n int32) step) *schedule {
 	// A write that spoils nothing goes right after its gate, which may save a spill.
 	writes, ones := slices.Clone(k.writes), value(len(k.gates))
 	for i, w := range writes {
@@ -65,19 +54,40 @@ func (s *schedule) fill(k *Kernel, flipped []bool, stepFor func(n int32) (step, 
 		}
 	}
 	slices.SortStableFunc(writes, budget.Compare(k.Meter, func(a, b write) int { return int(a.after - b.after) }))
+	constant := func(set bool) value {
+		if set {
+			return ones
+		}
+		return False.gate()
+	}
+	isInverse := func(b Bit) bool { return b.inverted() != flipped[b.gate()] }
+	// upright returns a bit's value in its own polarity.
+	upright := func(b Bit) value {
+		if b == True {
+			return ones
+		} else if !isInverse(b) {
+			return b.gate()
+		}
+		s.homes = append(s.homes, noPlane)
+		s.steps = append(s.steps, step{op: opXor, inputs: 2, in: [3]value{b.gate(), ones}, out: value(len(s.homes) - 1)})
+		return value(len(s.homes) - 1)
+	}
 	for n := int32(0); n < ones && k.Work(1); n++ {
-		if next, wanted := stepFor(n); wanted {
-			s.steps = append(s.steps, next)
+		switch g := k.gates[n]; {
+		case needs[n] == 0 || g.op == opLoad:
+		case g.op == opUpright:
+			s.steps = append(s.steps, step{op: opXor, inputs: 2, in: [3]value{g.a.gate(), constant(isInverse(g.a))}, out: n})
+		case g.op.isShift():
+			s.steps = append(s.steps, step{op: g.op, table: g.distance, inputs: 1, in: [3]value{upright(g.a)}, out: n})
+		case g.op.onFields():
+			in := [3]value{upright(g.a), upright(g.b)}
+			s.steps = append(s.steps, step{op: g.op, inputs: 2, in: in, out: n})
+		default:
+			s.steps = append(s.steps, stepFor(n))
 		}
 		for ; len(writes) > 0 && writes[0].after == n+1; writes = writes[1:] {
-			v := writes[0].value.gate()
-			if writes[0].value == True {
-				v = ones
-			} else if writes[0].value.inverted() != flipped[v] {
-				s.steps = append(s.steps, step{kind: xorStep, inputs: 2, in: [3]value{v, ones}, out: value(len(s.homes))})
-				v, s.homes = value(len(s.homes)), append(s.homes, noPlane)
-			}
-			s.steps = append(s.steps, step{kind: writeStep, inputs: 1, in: [3]value{v}, out: value(writes[0].plane)})
+			v := upright(writes[0].value)
+			s.steps = append(s.steps, step{op: opStore, inputs: 1, in: [3]value{v}, out: value(writes[0].plane)})
 		}
 	}
 	return s
@@ -90,7 +100,7 @@ func (k *Kernel) uses() []int32 {
 		uses[w.value.gate()]++
 	}
 	for n := len(k.gates) - 1; n > 0; n-- {
-		if g := k.gates[n]; uses[n] > 0 && g.kind != readGate {
+		if g := k.gates[n]; uses[n] > 0 && g.op != opLoad {
 			uses[g.a.gate()]++
 			uses[g.b.gate()]++
 		}
@@ -101,26 +111,23 @@ func (k *Kernel) uses() []int32 {
 // mapToPairs needs one step a gate and none for inversion: whatever the
 // polarities of its inputs, and, or or and-not gives a gate or its inverse.
 func mapToPairs(k *Kernel) *schedule {
-	uses, flipped := k.uses(), make([]bool, len(k.gates))
-	return newSchedule(k).fill(k, flipped, func(n int32) (step, bool) {
+	flipped := make([]bool, len(k.gates))
+	return newSchedule(k).fill(k, k.uses(), flipped, func(n int32) step {
 		g := k.gates[n]
-		if uses[n] == 0 || g.kind == readGate {
-			return step{}, false
-		}
 		a, b := g.a.gate(), g.b.gate()
 		notA, notB := g.a.inverted() != flipped[a], g.b.inverted() != flipped[b]
-		next := step{kind: andStep, inputs: 2, in: [3]value{a, b}, out: n}
+		next := step{op: opAnd, inputs: 2, in: [3]value{a, b}, out: n}
 		switch {
-		case g.kind == xorGate:
-			next.kind, flipped[n] = xorStep, notA != notB
+		case g.op == opXor:
+			next.op, flipped[n] = opXor, notA != notB
 		case notA && notB:
-			next.kind, flipped[n] = orStep, true
+			next.op, flipped[n] = opOr, true
 		case notA:
-			next.kind = andNotStep
+			next.op = opAndNot
 		case notB:
-			next.kind, next.in = andNotStep, [3]value{b, a}
+			next.op, next.in = opAndNot, [3]value{b, a}
 		}
-		return next, true
+		return next
 	})
 }
 

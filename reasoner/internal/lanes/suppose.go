@@ -31,14 +31,14 @@ func (s *Suppose) reduce(n int32) Bit {
 	if n == s.condition.gate() && n != 0 {
 		return s.condition & 1
 	}
-	if g.kind == readGate {
+	if g.op == opLoad {
 		return Bit(n << 1)
 	}
 	a, b := s.Value(g.a), s.Value(g.b)
 	switch {
 	case a == g.a && b == g.b:
 		return Bit(n << 1)
-	case g.kind == xorGate:
+	case g.op != opAnd:
 		return Unknown
 	case a == False || b == False:
 		return False

@@ -45,19 +45,23 @@ func mapToTriples(k *Kernel) *schedule {
 	c.countRefs()
 
 	flipped := make([]bool, len(k.gates))
+	wantUpright := func(b Bit) { flipped[b.gate()] = b.inverted() && k.gates[b.gate()].isLogic() }
 	for _, w := range k.writes {
-		flipped[w.value.gate()] = w.value.inverted() && k.gates[w.value.gate()].kind != readGate
+		wantUpright(w.value)
 	}
-	s := newSchedule(k).fill(k, flipped, func(n int32) (step, bool) {
-		if c.refs[n] == 0 || k.gates[n].kind == readGate {
-			return step{}, false
+	for _, g := range k.gates {
+		if g.op.onFields() {
+			wantUpright(g.a)
+			wantUpright(g.b)
 		}
+	}
+	s := newSchedule(k).fill(k, c.refs, flipped, func(n int32) step {
 		best, tables := c.cuts[n][c.chosen[n]], leafTables
 		for i, leaf := range best.leaves[:best.size] {
 			tables[i] = invertIf(tables[i], flipped[leaf])
 		}
 		table := invertIf(compose(best.table, tables), flipped[n])
-		return step{kind: tableStep, table: table, inputs: best.size, in: best.leaves, out: n}, true
+		return step{op: opTable, table: table, inputs: best.size, in: best.leaves, out: n}
 	})
 	s.reuseSums()
 	return s
@@ -85,13 +89,17 @@ func (c *cover) enumerate(kept int) {
 	flow := func(x cut) float32 { return flows[x.leaves[0]] + flows[x.leaves[1]] + flows[x.leaves[2]] }
 	var left, right, found []cut
 	for n, g := range c.gates {
-		if uses[n] == 0 || g.kind == readGate || !c.Work(1) {
+		if uses[n] == 0 || g.op == opLoad || !c.Work(1) {
+			continue
+		} else if g.op.onFields() {
+			// No cut passes through it. This one only says what it needs.
+			c.cuts[n][0] = cut{leaves: [3]int32{g.a.gate(), g.b.gate()}, size: 2}
 			continue
 		}
 		left, right, found = c.cutsOf(g.a, left[:0]), c.cutsOf(g.b, right[:0]), found[:0]
 		for _, a := range left {
 			for _, b := range right {
-				merged, fits := mergeCuts(a, b, g.kind)
+				merged, fits := mergeCuts(a, b, g.op)
 				if !fits || slices.ContainsFunc(found, func(x cut) bool { return x.leaves == merged.leaves }) {
 					continue
 				}
@@ -110,7 +118,7 @@ func (c *cover) enumerate(kept int) {
 func (c *cover) cutsOf(b Bit, into []cut) []cut {
 	into = append(into, cut{[3]int32{b.gate()}, 1, invertIf(leafTables[0], b.inverted())})
 	for _, x := range c.cuts[b.gate()] {
-		if x.size > 0 {
+		if x.size > 0 && c.gates[b.gate()].isLogic() {
 			x.table = invertIf(x.table, b.inverted())
 			into = append(into, x)
 		}
@@ -118,7 +126,7 @@ func (c *cover) cutsOf(b Bit, into []cut) []cut {
 	return into
 }
 
-func mergeCuts(a, b cut, kind gateKind) (merged cut, fits bool) {
+func mergeCuts(a, b cut, op opcode) (merged cut, fits bool) {
 	var fromA, fromB [3]uint8
 	for i, j := uint8(0), uint8(0); i < a.size || j < b.size; merged.size++ {
 		if merged.size == 3 {
@@ -135,7 +143,7 @@ func mergeCuts(a, b cut, kind gateKind) (merged cut, fits bool) {
 			j++
 		}
 	}
-	if x, y := compose(a.table, fromA), compose(b.table, fromB); kind == xorGate {
+	if x, y := compose(a.table, fromA), compose(b.table, fromB); op == opXor {
 		merged.table = x ^ y
 	} else {
 		merged.table = x & y
@@ -207,7 +215,7 @@ func (c *cover) count(x cut, change int32, depth int) (gates int) {
 	for _, leaf := range x.leaves[:x.size] {
 		before := c.refs[leaf]
 		c.refs[leaf], c.touched = before+change, append(c.touched, leaf)
-		if (before == 0 || c.refs[leaf] == 0) && c.gates[leaf].kind != readGate {
+		if (before == 0 || c.refs[leaf] == 0) && c.gates[leaf].op != opLoad {
 			if gates++; depth > 0 {
 				gates += c.count(c.cuts[leaf][c.chosen[leaf]], change, depth-1)
 			}

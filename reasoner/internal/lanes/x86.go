@@ -6,13 +6,15 @@ import (
 	"throng/reasoner/internal/budget"
 )
 
-// x86 encodes for AVX2, or with wide for AVX-512F. Memory arrives in RDI.
+// x86 encodes for AVX2, or with wide for AVX-512F and BW. Memory arrives in RDI.
 //
 // Long code runs as fast as it can be fetched, so bytes count.
 type x86 struct {
 	wide  bool
 	code  []byte
 	bases *bases
+	// elements is EVEX's W bit for the present instruction: set for words, and clear for fields.
+	elements uint8
 }
 
 const rdi = 7
@@ -26,7 +28,10 @@ const (
 
 var vzeroupper = []byte{0xc5, 0xf8, 0x77}
 
-var x86Opcodes = [...]byte{opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4}
+var x86Opcodes = [...]byte{
+	opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4,
+	opAddFields: 0xfd, opMultiplyLow: 0xd5, opMultiplyHigh: 0xe4,
+}
 
 // plainOps take a byte less than the tables that they equal.
 var plainOps = map[uint8]opcode{0x88: opAnd, 0xee: opOr, 0x66: opXor, 0x22: opAndNot}
@@ -52,6 +57,9 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 		if short, plain := plainOps[i.table]; plain && i.op == opTable {
 			i.op = short
 		}
+		if x.elements = 0x80; i.op.onFields() {
+			x.elements = 0
+		}
 		switch i.op {
 		case opLoad:
 			x.emit(map0F, 0x6f, i.dst, 0, i.b) // vmovdqa
@@ -59,6 +67,10 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 			x.emit(map0F, 0x7f, i.a, 0, i.b)
 		case opTable:
 			x.emit(map0F3A, 0x25, i.dst, i.a, i.b, i.table) // vpternlogq
+		case opShiftLeft:
+			x.emit(map0F, 0x71, 6, i.dst, i.b, i.table) // vpsllw
+		case opShiftRight:
+			x.emit(map0F, 0x71, 2, i.dst, i.b, i.table) // vpsrlw
 		case opRotate:
 			if x.wide {
 				x.emit(map0F, 0x72, 1, i.dst, inRegister(i.a), rotation) // vprolq
@@ -84,7 +96,7 @@ func (x *x86) geometry() (planeBytes, window int32) {
 	return 32, 8
 }
 
-// emit writes one instruction with the 66 prefix, at full vector width, on 64-bit elements.
+// emit writes one instruction with the 66 prefix, at full vector width.
 func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...byte) {
 	planeBytes, window := x.geometry()
 	mode, base, offset := uint8(2), uint8(rdi), int32(rm)*planeBytes
@@ -101,7 +113,7 @@ func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...
 	vvvvField := ^vvvv & 15 << 3
 	switch {
 	case x.wide:
-		x.code = append(x.code, 0x62, rxb|^reg&16|opcodeMap, 0x85|vvvvField, 0x40|^vvvv&16>>1)
+		x.code = append(x.code, 0x62, rxb|^reg&16|opcodeMap, x.elements|vvvvField|5, 0x40|^vvvv&16>>1)
 	case base < 8 && opcodeMap == map0F:
 		x.code = append(x.code, 0xc5, rxb&0x80|vvvvField|5)
 	default:
