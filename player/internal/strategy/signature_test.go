@@ -24,9 +24,9 @@ var signature = []struct {
 	game, want string
 }{
 	{signPlayouts, "connectfour", "100778 leaves, 101090 playouts, (drop 4) with 101024 visits at 63.7239"},
-	{signPlayouts, "tictactoe", "7430 leaves, 42574 playouts, (mark 3 3) with 2361 visits at 50.0000"},
+	{signPlayouts, "tictactoe", "6760 leaves, 39571 playouts, (mark 2 2) with 3717 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "100872 leaves, 68996 playouts, (ride 3 3) with 66787 visits at 50.3542"},
-	{signPlayouts, "trio", "100377 leaves, 313927 playouts, (mark 3 3) with 97208 visits at 91.6898"},
+	{signPlayouts, "trio", "100267 leaves, 312763 playouts, (mark 3 3) with 100109 visits at 91.5674"},
 	{signNet, "breakthrough", "100753 leaves, 0 playouts, (move 3 2 4 3) with 1354 visits at 50.4261"},
 	{signNet, "tictactoe", "8264 leaves, 0 playouts, (mark 2 2) with 472 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 24 visits at 50.5301"},

@@ -17,21 +17,42 @@ type Played struct {
 	End    lanes.Plane
 }
 
-// Apply writes Sees for the joint moves that are played, and moves State on by them.
-func (g *Game) Apply(limits budget.Limits) (*lanes.Kernel, Played, error) {
+// Apply writes Sees for the joint moves that are played, and moves State on by them. It leaves the planes from end on free.
+func (g *Game) Apply(limits budget.Limits) (k *lanes.Kernel, played Played, end lanes.Plane, err error) {
 	var wires []circuit.Wire
-	var planes []lanes.Plane
+	var sees []lanes.Plane
 	for i, role := range g.Net.Roles {
 		for p, percept := range role.Percepts {
-			wires, planes = append(wires, percept.Sees), append(planes, g.Roles[i].Sees+lanes.Plane(p))
+			wires, sees = append(wires, percept.Sees), append(sees, g.Roles[i].Sees+lanes.Plane(p))
 		}
 	}
-	for i, fact := range g.Net.Facts {
-		wires, planes = append(wires, fact.Next), append(planes, g.State+lanes.Plane(i))
+	for _, fact := range g.Net.Facts {
+		wires = append(wires, fact.Next)
 	}
 	graph, played := g.readSets(propnet.Extract(limits, g.Net, nil, wires))
-	k, err := g.write(limits, graph, int(played.End-g.End), planes...)
-	return k, played, err
+	l, err := g.lower(limits, graph, g.State, int(played.End-g.End))
+	if err != nil {
+		return nil, played, 0, err
+	}
+	for i, plane := range sees {
+		l.Write(plane, l.bit(l.graph.Outputs[i]))
+	}
+	var updates []update
+	for fact, next := range l.graph.Outputs[len(sees):] {
+		updates = append(updates, update{fact, next})
+	}
+	write := func(updates []update, _ lanes.Bit) {
+		for _, u := range updates {
+			l.Write(g.State+lanes.Plane(u.fact), l.bit(u.next))
+		}
+	}
+	k, end = l.Kernel, played.End
+	if plan := g.planGuards(l, updates); plan != nil {
+		end = plan.writeBlocks(l, g.State, end, lanes.True, write)
+	} else {
+		write(updates, lanes.True)
+	}
+	return k, played, end, nil
 }
 
 // maxSets keeps a move that many gates read, such as a pass, from being marked for each.

@@ -22,6 +22,8 @@ type Game struct {
 	// scored marks the nodes that goals depend on, and relevant those that can
 	// ever affect a playout.
 	scored, relevant []bool
+	// opening is nil if the game is too small or too large for guards.
+	opening *propnet.Phase
 }
 
 // NewGame analyses a network.
@@ -31,6 +33,9 @@ func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 	g.InspectEnds = countWires(net, circuit.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
 	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
 		g.findRivals(limits)
+		if len(net.Facts) >= minBlock && len(net.Nodes) <= hugeCircuit {
+			g.opening = propnet.Opening(limits, net, openingSteps)
+		}
 	}
 	return g, err
 }

@@ -62,7 +62,7 @@ func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality,
 	if end = g.End + lanes.Plane(len(planes)); g.InspectEnds {
 		graph.Outputs, planes = append(graph.Outputs, terminal), append(planes, g.Terminal)
 	}
-	k, err = g.write(limits, graph, 0, planes...)
+	k, err = g.write(limits, graph, planes...)
 	return k, roles, end, err
 }
 

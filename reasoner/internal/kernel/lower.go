@@ -13,10 +13,14 @@ type lowering struct {
 	graph *propnet.Graph
 	bits  []lanes.Bit
 	input func(node int) lanes.Bit
+	// made lists the nodes that have bits.
+	made []int
+	// elsewhere, if it is set, may give a node's bit in another way, and else gives Unknown.
+	elsewhere func(node int) lanes.Bit
 }
 
 func newLowering(k *lanes.Kernel, g *propnet.Graph, input func(node int) lanes.Bit) *lowering {
-	l := &lowering{k, g, make([]lanes.Bit, len(g.Nodes)), input}
+	l := &lowering{Kernel: k, graph: g, bits: make([]lanes.Bit, len(g.Nodes)), input: input}
 	for n := 1; n < len(l.bits); n++ {
 		l.bits[n] = lanes.Unknown
 	}
@@ -26,14 +30,11 @@ func newLowering(k *lanes.Kernel, g *propnet.Graph, input func(node int) lanes.B
 func (l *lowering) bit(w circuit.Wire) lanes.Bit {
 	n := w.Node()
 	if l.bits[n] == lanes.Unknown {
-		switch {
-		case !l.Work(1):
+		if !l.Work(1) {
 			return lanes.False
-		case n < l.graph.Inputs():
-			l.bits[n] = l.input(n)
-		default:
-			l.bits[n] = l.conjunction(l.graph.Nodes[n])
 		}
+		l.bits[n] = l.compute(n)
+		l.made = append(l.made, n)
 	}
 	if w.Inverted() {
 		return l.bits[n].Not()
@@ -41,12 +42,27 @@ func (l *lowering) bit(w circuit.Wire) lanes.Bit {
 	return l.bits[n]
 }
 
+func (l *lowering) compute(node int) lanes.Bit {
+	if l.elsewhere != nil {
+		if b := l.elsewhere(node); b != lanes.Unknown {
+			return b
+		}
+	}
+	if node < l.graph.Inputs() {
+		return l.input(node)
+	}
+	return l.conjunction(l.graph.Nodes[node])
+}
+
+// has reports whether a node has been lowered.
+func (l *lowering) has(node int) bool { return l.bits[node] != lanes.Unknown }
+
 // conjunction takes the inputs that are at hand last, so that no register is
 // held while the others are computed.
 func (l *lowering) conjunction(inputs []circuit.Wire) lanes.Bit {
 	all, atHand := lanes.True, make([]circuit.Wire, 0, 8)
 	for _, w := range inputs {
-		if w.Node() < l.graph.Inputs() || l.bits[w.Node()] != lanes.Unknown {
+		if w.Node() < l.graph.Inputs() || l.has(w.Node()) {
 			atHand = append(atHand, w)
 		} else {
 			all = l.And(all, l.bit(w))

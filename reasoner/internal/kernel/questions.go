@@ -1,38 +1,39 @@
 package kernel
 
 import (
+	"slices"
+
 	"throng/internal/circuit"
 	"throng/reasoner/internal/budget"
 	"throng/reasoner/internal/lanes"
 	"throng/reasoner/internal/propnet"
 )
 
-// lower returns a kernel, and a function that gives a graph's outputs in it one after
-// another. Facts are read from one run of planes, and the graph's last inputs from End on.
-func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane, lastInputs int) (*lanes.Kernel, func() lanes.Bit, error) {
+// lower starts a kernel for a graph. Facts are read from one run of planes, and the graph's last inputs from End on.
+func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane, lastInputs int) (*lowering, error) {
 	if graph = graph.Share(); graph.Err() != nil {
-		return nil, nil, graph.Err()
+		return nil, graph.Err()
 	}
-	k, done := lanes.NewKernel(limits, g.Random), 0
-	l := newLowering(k, graph, func(node int) lanes.Bit {
+	l := newLowering(lanes.NewKernel(limits, g.Random), graph, nil)
+	l.input = func(node int) lanes.Bit {
 		if node <= len(g.Net.Facts) {
-			return k.Read(facts + lanes.Plane(node-1))
+			return l.Read(facts + lanes.Plane(node-1))
 		}
-		return k.Read(g.End + lanes.Plane(node-graph.Inputs()+lastInputs))
-	})
-	return k, func() lanes.Bit { done++; return l.bit(graph.Outputs[done-1]) }, nil
+		return l.Read(g.End + lanes.Plane(node-graph.Inputs()+lastInputs))
+	}
+	return l, nil
 }
 
 // write returns a kernel that writes a graph's outputs, for the facts in State, to these planes.
-func (g *Game) write(limits budget.Limits, graph *propnet.Graph, lastInputs int, planes ...lanes.Plane) (*lanes.Kernel, error) {
-	k, next, err := g.lower(limits, graph, g.State, lastInputs)
+func (g *Game) write(limits budget.Limits, graph *propnet.Graph, planes ...lanes.Plane) (*lanes.Kernel, error) {
+	l, err := g.lower(limits, graph, g.State, 0)
 	if err != nil {
 		return nil, err
 	}
-	for _, plane := range planes {
-		k.Write(plane, next())
+	for i, plane := range planes {
+		l.Write(plane, l.bit(l.graph.Outputs[i]))
 	}
-	return k, nil
+	return l.Kernel, nil
 }
 
 // planesFrom lists a run of planes.
@@ -47,28 +48,31 @@ func planesFrom(first lanes.Plane, count int) []lanes.Plane {
 // Ended writes Terminal. Where that asks whether any move is legal, it has no need
 // of a wire for each, and the optimiser factors them.
 func (g *Game) Ended(limits budget.Limits) (*lanes.Kernel, error) {
-	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), 0, g.Terminal)
+	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), g.Terminal)
 }
 
 // Wires writes some wires of an extension of the network to the planes from End on.
 func (g *Game) Wires(limits budget.Limits, nodes [][]circuit.Wire, wires []circuit.Wire) (*lanes.Kernel, error) {
 	extended := *g.Net
 	extended.Nodes = nodes
-	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), 0, planesFrom(g.End, len(wires))...)
+	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), planesFrom(g.End, len(wires))...)
 }
 
-// Score writes Goal and GoalFaults for the facts in Work.
+// Score writes Goal and GoalFaults for the facts in Work. Where that is cheap, it also ends the
+// Running games that are over, which a step would notice only at the cost of a turn.
 func (g *Game) Score(limits budget.Limits) (*lanes.Kernel, error) {
-	k, next, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, g.goalWires()), g.Work, 0)
+	k, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, append(g.goalWires(), g.scoredEnding())), g.Work, 0)
 	if err != nil {
 		return nil, err
 	}
+	outputs := k.graph.Outputs
 	var none, several, bad lanes.Bit
 	for i, role := range g.Net.Roles {
 		layout := g.Roles[i]
 		digits, lower := make([]lanes.Bit, len(layout.Worth)), lanes.False
 		for _, goal := range role.Goals {
-			holds := next()
+			holds := k.bit(outputs[0])
+			outputs = outputs[1:]
 			for d, worth := range layout.Worth {
 				if worth == goal.Value || layout.binary && worth&goal.Value != 0 {
 					digits[d] = k.Or(digits[d], k.And(holds, lower.Not()))
@@ -90,7 +94,27 @@ func (g *Game) Score(limits budget.Limits) (*lanes.Kernel, error) {
 		k.Write(g.GoalFaults+lanes.Plane(i), fault)
 	}
 	k.Write(g.AnyGoalFault, k.Or(none, k.Or(several, bad)))
-	return k, nil
+	k.Write(g.Running, k.And(k.Read(g.Running), k.bit(outputs[0]).Not()))
+	return k.Kernel, nil
+}
+
+// maxExtraEnding is how many wires the end may add to those of the goals.
+const maxExtraEnding = 300
+
+// scoredEnding returns the terminal wire if the goals need nearly all of it anyway, and otherwise False.
+func (g *Game) scoredEnding() circuit.Wire {
+	extra := circuit.Support(g.Net.Nodes, []circuit.Wire{g.Net.Terminal})
+	for n, scored := range g.scored {
+		extra[n] = extra[n] && !scored
+	}
+	// Steps do not keep up a fact that some phase is certain of, unless it is scored.
+	stale := func(f circuit.Fact) bool {
+		return extra[f.Now.Node()] && slices.ContainsFunc(g.Phases, func(p *propnet.Phase) bool { return p.Simplify(f.Now) != f.Now })
+	}
+	if countWires(g.Net, extra) > maxExtraEnding || slices.ContainsFunc(g.Net.Facts, stale) {
+		return circuit.False
+	}
+	return g.Net.Terminal
 }
 
 // Restart copies State to Work in the lanes that are Starting, and sets them Running.

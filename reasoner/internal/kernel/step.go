@@ -18,6 +18,8 @@ type Step struct {
 	Choices []Choice
 	// End is the first plane that the step leaves free.
 	End lanes.Plane
+	// Guarded says that much of it is skipped as long as no lane is far into its game.
+	Guarded bool
 }
 
 // Choice tells which move a role made in the last step.
@@ -124,8 +126,23 @@ func (g *Game) lowerStep(step *Step, now *propnet.Phase, graph *propnet.Graph, w
 		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, census: census, bit: l.bit}
 	}
 	moving := g.decide(step, choosers, func() lanes.Bit { return l.bit(wires.terminal) })
-	idle := k.SupposeFalse(moving)
-	for _, u := range wires.updates {
+	write := func(updates []update, moving lanes.Bit) { g.update(l, now, updates, moving) }
+	plan := g.planGuards(l, wires.updates)
+	if step.Guarded = plan != nil; plan == nil {
+		write(wires.updates, moving)
+		return
+	}
+	// Only this kernel has the choosers' bits.
+	for node := graph.Inputs() - len(signals); node < graph.Inputs(); node++ {
+		l.bit(circuit.WireOf(node))
+	}
+	step.End = plan.writeBlocks(l, g.Work, step.End, moving, write)
+}
+
+// update writes facts of Work.
+func (g *Game) update(l *lowering, now *propnet.Phase, updates []update, moving lanes.Bit) {
+	k, idle := arithmetic{l.Kernel}, l.SupposeFalse(moving)
+	for _, u := range updates {
 		fact, plane := g.Net.Facts[u.fact].Now, g.Work+lanes.Plane(u.fact)
 		if before := now.Simplify(fact); !g.scored[fact.Node()] {
 			k.Write(plane, l.bit(u.next))

@@ -22,13 +22,13 @@ type Backend struct {
 	registers    int
 	// fromMemory says that a gate can take an input straight from memory.
 	fromMemory bool
-	schedule   func(*Kernel) *schedule
-	// encode is nil for the interpreter.
-	encode func(*budget.Meter, []instruction) []byte
+	// These are nil for the interpreter.
+	schedule func(*Kernel) *schedule
+	encode   func(*budget.Meter, []instruction) []byte
 }
 
 // Portable runs everywhere, since it generates no code.
-var Portable = &Backend{Name: "portable", Words: portableWords, schedule: mapToPairs}
+var Portable = &Backend{Name: "portable", Words: portableWords}
 
 // Backends lists every back end, the fastest first.
 var Backends = []*Backend{

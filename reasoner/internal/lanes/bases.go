@@ -31,10 +31,15 @@ func newBases(code []instruction, window int32) *bases {
 			b.again[at], upcoming[w] = upcoming[w], int32(at)
 		}
 	}
+	b.forget()
+	return b
+}
+
+// forget is for where a jump may have skipped the moving of bases.
+func (b *bases) forget() {
 	for r := range b.windows {
 		b.windows[r], b.next[r] = -1, never
 	}
-	return b
 }
 
 // prepare is called for each instruction in turn. It may move the register that is

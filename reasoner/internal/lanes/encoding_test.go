@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ func TestHugeKernelsAreCoveredRightToo(t *testing.T) {
 // emitted, all of which are in AVX2, or AVX-512F and BW. It fails on any other.
 func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 	var vectors [32][8]uint64
+	zero := false
 	addresses := map[x86asm.Reg]int64{x86asm.RDI: 0}
 	address := func(m x86asm.Mem) int64 {
 		base, set := addresses[m.Base]
@@ -57,6 +59,8 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 		return vectors[arg.(x86asm.Reg)-first][:words]
 	}
 	for string(code) != "\xc5\xf8\x77\xc3" { // vzeroupper; ret
+		// The only mask is that of the latest test.
+		code = bytes.TrimPrefix(code, kortest)
 		inst, err := x86asm.Decode(code, 64)
 		if err != nil {
 			t.Fatalf("% x: %v", code[:min(len(code), 12)], err)
@@ -67,6 +71,20 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 			if arg != nil && arg != x86asm.K0 {
 				args = append(args, arg)
 			}
+		}
+		switch inst.Op {
+		case x86asm.VPTEST, x86asm.VPTESTMQ:
+			a, b := vector(args[len(args)-2]), vector(args[len(args)-1])
+			zero = true
+			for w := range a {
+				zero = zero && a[w]&b[w] == 0
+			}
+			continue
+		case x86asm.JE:
+			if zero {
+				code = code[args[0].(x86asm.Rel):]
+			}
+			continue
 		}
 		if inst.Op == x86asm.LEA {
 			if r := args[0].(x86asm.Reg); r == x86asm.RSP || r == x86asm.RBP || r == x86asm.R14 || r == x86asm.RDI {

@@ -32,8 +32,8 @@ func TestEmulatedAVX512MatchesTheInterpreterOnGames(t *testing.T) {
 			}
 			inspect, _, end, err := g.Inspect(limits)
 			compare(t, must(inspect, err)(t), end)
-			apply, played, err := g.Apply(limits)
-			compare(t, must(apply, err)(t), played.End)
+			apply, _, end, err := g.Apply(limits)
+			compare(t, must(apply, err)(t), end)
 			compare(t, must(g.Ended(limits))(t), g.End)
 			compare(t, must(g.Score(limits))(t), g.End)
 			compare(t, must(g.Restart(limits))(t), g.End)

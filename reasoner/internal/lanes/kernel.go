@@ -69,14 +69,21 @@ type Kernel struct {
 	// random planes, from firstRandom on, are renewed before anything else runs.
 	firstRandom Plane
 	random      int
+	// guard and next place it in a chain.
+	guard Plane
+	next  *Kernel
 }
 
 // NewKernel returns an empty kernel whose random bits live from this plane on.
 func NewKernel(limits budget.Limits, firstRandom Plane) *Kernel {
+	// The other half is for the graph that the kernel is made from.
+	return newKernel(limits.Meter(2), firstRandom)
+}
+
+func newKernel(meter *budget.Meter, firstRandom Plane) *Kernel {
 	return &Kernel{
-		// The other half is for the graph that the kernel is made from.
-		Meter: limits.Meter(2), gates: []gate{{op: opLoad, a: Bit(Zeros)}},
-		known: gateset.New(0), reads: map[Plane]Bit{}, firstRandom: firstRandom,
+		Meter: meter, gates: []gate{{op: opLoad, a: Bit(Zeros)}},
+		known: gateset.New(0), reads: map[Plane]Bit{}, firstRandom: firstRandom, guard: Ones,
 	}
 }
 

@@ -144,6 +144,51 @@ func TestBackendsComputeRandomKernels(t *testing.T) {
 	}
 }
 
+// chained returns kernels that each invert a plane, far from the last, unless their guard is clear.
+func chained(words int) example {
+	const kernels, spacing = 24, 700
+	e := example{kernel: NewKernel(ample, noPlane), end: FirstPlane + kernels*spacing}
+	e.start = (&Backend{Words: words}).NewMemory(int(e.end))
+	e.want = slices.Clone(e.start)
+	k := e.kernel
+	for i := range kernels {
+		guard, lane := FirstPlane+Plane(i*spacing), i*37%(64*words)
+		if i%3 > 0 {
+			e.start[int(guard)*words+lane/64], e.want[int(guard)*words+lane/64] = 1<<(lane%64), 1<<(lane%64)
+		}
+		k = k.Then(guard)
+		for p := guard + 1; p < guard+9; p++ {
+			k.Write(p, k.Read(p).Not())
+			for w := 0; w < words && i%3 > 0; w++ {
+				e.want[int(p)*words+w] = ^uint64(0)
+			}
+		}
+		// This one must not rely on addresses that the last would have set up.
+		k = k.Then(Ones)
+		k.Write(guard+10, k.Read(guard+1))
+		copy(e.want[int(guard+10)*words:][:words], e.want[int(guard+1)*words:])
+	}
+	return e
+}
+
+func TestBackendsSkipKernelsWhoseGuardIsClear(t *testing.T) {
+	for _, b := range Backends {
+		e := chained(b.Words)
+		if b.architecture == "amd64" {
+			code, end := b.instructions(e.kernel, e.end)
+			e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
+		}
+		if b.Suits() {
+			p, err := b.Compile(e.kernel, e.end)
+			if err != nil {
+				t.Fatal(err)
+			}
+			e.check(t, b, p.Planes, p.Run)
+			p.Close()
+		}
+	}
+}
+
 func TestFullAdderIsTwoInstructionsOnAVX512(t *testing.T) {
 	k := NewKernel(ample, FirstPlane+10)
 	a, b, c := k.Read(FirstPlane), k.Read(FirstPlane+1), k.Read(FirstPlane+2)

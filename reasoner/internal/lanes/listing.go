@@ -20,6 +20,10 @@ var portableSigns = [...]string{
 func (p *Program) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, op := range p.ops {
+		if op.op == opSkip {
+			fmt.Fprintf(out, "\tskip %d unless p%d\n", op.dst, op.a)
+			continue
+		}
 		last := fmt.Sprint("p", op.b)
 		if op.op.isShift() {
 			last = fmt.Sprint(op.distance)

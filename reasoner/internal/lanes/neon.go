@@ -23,6 +23,7 @@ const neonSpare = 31
 
 func encodeNEON(meter *budget.Meter, code []instruction) []byte {
 	n := neon{code: make([]byte, 0, 5*len(code))}
+	skip := 0
 	for _, i := range code {
 		if !meter.Work(1) {
 			return nil
@@ -36,6 +37,15 @@ func encodeNEON(meter *budget.Meter, code []instruction) []byte {
 		case opRotate:
 			n.emit(0x4f005400 | (64+rotation)<<16 | a<<5 | dst) // shl .2d
 			n.emit(0x6f004400 | (64+rotation)<<16 | a<<5 | dst) // sri .2d by the remaining bits
+		case opSkip:
+			n.emit(0x6eb0a800) // umaxv s0, v0.4s
+			n.emit(0x1e260010) // fmov w16, s0
+			n.emit(0x35000050) // cbnz w16, past the next
+			skip = len(n.code)
+			n.emit(0)
+		case opResume:
+			binary.LittleEndian.PutUint32(n.code[skip:], 0x14000000|uint32(len(n.code)-skip)/4) // b
+			clear(n.pages[:])
 		case opShiftLeft:
 			n.emit(0x4f005400 | (16+uint32(i.table))<<16 | a<<5 | dst) // shl .8h
 		case opShiftRight:

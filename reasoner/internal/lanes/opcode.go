@@ -13,6 +13,8 @@ const (
 	opLoad                 // dst = b
 	opAdd                  // dst = a + b, in each 64-bit word
 	opRotate               // dst = a rotated left by rotation, in each word; b is rotatedBytes
+	opSkip                 // jump to the next opResume if register 0 is zero
+	opResume
 
 	// The rest work in each field.
 

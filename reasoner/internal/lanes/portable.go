@@ -73,7 +73,14 @@ func assignPlanes(k *Kernel, s *schedule, firstScratch Plane) (ops []portableOp,
 
 func interpret(ops []portableOp, memory []uint64) {
 	planes := unsafe.Slice((*vector)(unsafe.Pointer(&memory[0])), len(memory)/portableWords)
-	for _, op := range ops {
+	for at := 0; at < len(ops); at++ {
+		op := &ops[at]
+		if op.op == opSkip {
+			if planes[op.a] == (vector{}) {
+				at += int(op.dst)
+			}
+			continue
+		}
 		d, a, b := &planes[op.dst], &planes[op.a], &planes[op.b]
 		// Go does not unroll loops, and a loop here would halve the speed.
 		switch op.op {
@@ -120,7 +127,7 @@ func interpret(ops []portableOp, memory []uint64) {
 }
 
 // calculate does the operations that are not gates.
-func (op portableOp) calculate(d, a, b *vector) {
+func (op *portableOp) calculate(d, a, b *vector) {
 	type fields [len(vector{}) * 64 / FieldBits]uint16
 	z, x, y := (*fields)(unsafe.Pointer(d)), (*fields)(unsafe.Pointer(a)), (*fields)(unsafe.Pointer(b))
 	distance := op.distance % FieldBits

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/bits"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -39,7 +38,7 @@ func (b *Backend) Compile(k *Kernel, firstScratch Plane) (*Program, error) {
 	}
 	p := &Program{words: b.Words}
 	if b.encode == nil {
-		ops, end := assignPlanes(k, b.schedule(k), firstScratch)
+		ops, end := portableOps(k, firstScratch)
 		p.ops, p.Planes, p.Instructions = ops, int(end), len(ops)
 		return p, k.Err()
 	}
@@ -59,11 +58,6 @@ func (b *Backend) Compile(k *Kernel, firstScratch Plane) (*Program, error) {
 	mappedBytes.Add(int64(len(pages)))
 	p.cleanup = runtime.AddCleanup(p, release, pages)
 	return p, nil
-}
-
-func (b *Backend) instructions(k *Kernel, firstScratch Plane) ([]instruction, Plane) {
-	code, end := allocate(b.schedule(k), b.registers, b.fromMemory, firstScratch)
-	return slices.Insert(code, 0, renewRandom(k, b.fromMemory)...), end
 }
 
 // Bytes is the memory that the program itself takes.

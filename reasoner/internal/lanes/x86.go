@@ -26,7 +26,10 @@ const (
 	map0F3A = 3
 )
 
-var vzeroupper = []byte{0xc5, 0xf8, 0x77}
+var (
+	vzeroupper = []byte{0xc5, 0xf8, 0x77}
+	kortest    = []byte{0xc5, 0xf8, 0x98, 0xc9} // kortestw k1, k1
+)
 
 var x86Opcodes = [...]byte{
 	opAnd: 0xdb, opOr: 0xeb, opXor: 0xef, opAndNot: 0xdf, opAdd: 0xd4,
@@ -46,6 +49,7 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 	x.code = make([]byte, 0, 8*len(code))
 	planeBytes, window := x.geometry()
 	x.bases = newBases(code, window)
+	skipped := 0
 	for at, i := range code {
 		if !meter.Work(1) {
 			return nil
@@ -67,6 +71,18 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 			x.emit(map0F, 0x7f, i.a, 0, i.b)
 		case opTable:
 			x.emit(map0F3A, 0x25, i.dst, i.a, i.b, i.table) // vpternlogq
+		case opSkip:
+			if x.wide {
+				x.emit(map0F38, 0x27, 1, 0, i.b) // vptestmq k1
+				x.code = append(x.code, kortest...)
+			} else {
+				x.emit(map0F38, 0x17, 0, 0, i.b) // vptest
+			}
+			x.code = append(x.code, 0x0f, 0x84, 0, 0, 0, 0) // jz
+			skipped = len(x.code)
+		case opResume:
+			binary.LittleEndian.PutUint32(x.code[skipped-4:], uint32(len(x.code)-skipped))
+			x.bases.forget()
 		case opShiftLeft:
 			x.emit(map0F, 0x71, 6, i.dst, i.b, i.table) // vpsllw
 		case opShiftRight:

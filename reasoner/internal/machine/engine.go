@@ -46,8 +46,8 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 			return k, end, err
 		}},
 		job{"apply", &e.apply, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
-			k, e.played, err = g.Apply(limits)
-			return k, e.played.End, err
+			k, e.played, end, err = g.Apply(limits)
+			return k, end, err
 		}},
 		e.plainJob("score", &e.score, g.Score),
 		e.plainJob("restart", &e.restart, g.Restart),

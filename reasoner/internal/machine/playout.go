@@ -87,7 +87,7 @@ func (b *batch) play(r request) engine.Tally {
 	running, restarting := b.plane(b.game.Running), r.repeat != 1
 	// lost counts the steps that finished lanes have stood still for.
 	lost, affordable := 0, (b.score.Instructions+b.restart.Instructions+collectOverhead)*b.Lanes()/(r.stepCost+stepOverhead)
-	started, waiting, untilCheck := 0, b.loaded, 0
+	started, waiting, untilCheck, patience := 0, b.loaded, 0, 0
 	for ply := 0; started+waiting > 0; ply++ {
 		if untilCheck -= r.stepCost + stepOverhead; untilCheck < 0 {
 			if untilCheck = checkEvery; b.ctx.Err() != nil {
@@ -115,9 +115,13 @@ func (b *batch) play(r request) engine.Tally {
 			phase = 0
 		}
 		lost += started - moved
-		if moved == 0 && started > 0 || restarting && lost > affordable && b.inPhase[phase] != (mask{}) {
+		if r.guarded[phase] {
+			// Lanes that start together skip the same blocks, which is worth some waiting.
+			patience += b.Lanes() / 4
+		}
+		if moved == 0 && started > 0 || restarting && lost > affordable+patience && b.inPhase[phase] != (mask{}) {
 			waiting += b.collect(&r, restarting)
-			started, lost = moved, 0
+			started, lost, patience = countOnes(running), 0, 0
 		}
 	}
 	for w, word := range b.plane(b.game.Unfinished) {

@@ -17,13 +17,15 @@ type policy struct {
 	choices [][]kernel.Choice
 	// stepCost is the mean number of instructions in a step.
 	stepCost int
+	// guarded marks the steps that are cheaper while no lane is far into its game.
+	guarded []bool
 }
 
 // maxSlowdown is how many uniform steps a decisive one may cost.
 const maxSlowdown = 3
 
 func newPolicy(phases int) *policy {
-	return &policy{programs: make(programs, phases), choices: make([][]kernel.Choice, phases)}
+	return &policy{programs: make(programs, phases), choices: make([][]kernel.Choice, phases), guarded: make([]bool, phases)}
 }
 
 // measure sets stepCost, once the steps are compiled.
@@ -58,7 +60,7 @@ func (e *Engine) stepJobs(p *policy, decisive bool) (jobs []job) {
 			if err != nil {
 				return nil, 0, err
 			}
-			p.choices[phase] = step.Choices
+			p.choices[phase], p.guarded[phase] = step.Choices, step.Guarded
 			return step.Kernel, step.End, nil
 		}})
 	}

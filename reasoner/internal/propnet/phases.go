@@ -148,7 +148,23 @@ func gatesBehind(net *circuit.Network, facts []bool, gates []int) []int {
 // period, its answers hold in every reachable state. Each wire is visited once
 // a phase.
 func analyse(meter *budget.Meter, net *circuit.Network, period int) []*Phase {
-	a := analysis{Meter: meter, net: net, first: make([]int32, len(net.Nodes)+1)}
+	a := newAnalysis(meter, net, period)
+	for k, idle := 0, 0; idle < period && a.Err() == nil; k = (k + 1) % period {
+		if idle++; len(a.phases[k].todo) > 0 {
+			a.propagate(a.phases[k], a.phases[(k+1)%period])
+			idle = 0
+		}
+	}
+	phases := make([]*Phase, period)
+	for k, state := range a.phases {
+		phases[k] = &state.Phase
+	}
+	return phases
+}
+
+// newAnalysis has the initial state to propagate in the first phase.
+func newAnalysis(meter *budget.Meter, net *circuit.Network, period int) *analysis {
+	a := &analysis{Meter: meter, net: net, first: make([]int32, len(net.Nodes)+1)}
 	a.eachLink(func(from Wire, _ link) { a.first[from.Node()]++ })
 	for n := range net.Nodes {
 		a.first[n+1] += a.first[n]
@@ -158,10 +174,9 @@ func analyse(meter *budget.Meter, net *circuit.Network, period int) []*Phase {
 		a.first[from.Node()]--
 		a.links[a.first[from.Node()]] = l | link(from&1)
 	})
-	phases := make([]*Phase, period)
-	for k := range phases {
+	for range period {
 		state := phaseState{Phase: Phase{make([]bool, 2*len(net.Nodes))}, trueInputs: make([]int32, len(net.Nodes)), choices: make([][]Wire, len(net.Roles))}
-		a.phases, phases[k] = append(a.phases, &state), &state.Phase
+		a.phases = append(a.phases, &state)
 		state.allow(circuit.True)
 	}
 	for _, fact := range net.Facts {
@@ -171,13 +186,7 @@ func analyse(meter *budget.Meter, net *circuit.Network, period int) []*Phase {
 			a.phases[0].allow(fact.Now.Not())
 		}
 	}
-	for k, idle := 0, 0; idle < period && a.Err() == nil; k = (k + 1) % period {
-		if idle++; len(a.phases[k].todo) > 0 {
-			a.propagate(a.phases[k], a.phases[(k+1)%period])
-			idle = 0
-		}
-	}
-	return phases
+	return a
 }
 
 // link is a node that a wire feeds: a gate, the fact whose next value it is, or

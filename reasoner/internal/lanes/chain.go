@@ -1,0 +1,47 @@
+package lanes
+
+import "iter"
+
+// Kernels can be chained into one program. They share nothing but memory, so one
+// that has nothing to do in any lane can be jumped over.
+
+// Then returns an empty kernel that runs after this one, unless its guard is
+// false in every lane. Ones guards nothing. It cannot draw random bits.
+func (k *Kernel) Then(guard Plane) *Kernel {
+	k.next = newKernel(k.Meter, noPlane)
+	k.next.guard = guard
+	return k.next
+}
+
+// chain yields this kernel and those that follow it.
+func (k *Kernel) chain() iter.Seq[*Kernel] {
+	return func(yield func(*Kernel) bool) {
+		for ; k != nil && yield(k); k = k.next {
+		}
+	}
+}
+
+// instructions returns those of a chain, and the end of the planes that they use.
+func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruction, end Plane) {
+	all = renewRandom(first, b.fromMemory)
+	for k := range first.chain() {
+		code, used := allocate(b.schedule(k), b.registers, b.fromMemory, firstScratch)
+		if end = max(end, used); k.guard != Ones {
+			all, code = append(all, instruction{op: opLoad, b: operand(k.guard)}, instruction{op: opSkip, b: inRegister(0)}), append(code, instruction{op: opResume, b: inRegister(0)})
+		}
+		all = append(all, code...)
+	}
+	return all, end
+}
+
+// portableOps is like instructions. A skip has its guard in a, and in dst how many operations it jumps over.
+func portableOps(first *Kernel, firstScratch Plane) (all []portableOp, end Plane) {
+	for k := range first.chain() {
+		ops, used := assignPlanes(k, mapToPairs(k), firstScratch)
+		if end = max(end, used); k.guard != Ones {
+			all = append(all, portableOp{op: opSkip, a: k.guard, dst: Plane(len(ops))})
+		}
+		all = append(all, ops...)
+	}
+	return all, end
+}
