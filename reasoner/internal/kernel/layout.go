@@ -22,7 +22,9 @@ type Layout struct {
 	Terminal   lanes.Plane
 	// GoalFaults has a plane for each of FaultKinds, and AnyGoalFault is their union.
 	GoalFaults, AnyGoalFault lanes.Plane
-	Roles                    []RoleLayout
+	// Goals is the first of the goal planes of all roles.
+	Goals lanes.Plane
+	Roles []RoleLayout
 	// State holds the loaded facts. Playouts change their copy in Work.
 	State, Work lanes.Plane
 	// Random holds the generator's state, up to End.
@@ -53,6 +55,7 @@ func NewLayout(net *circuit.Network) *Layout {
 	l.Running, l.Starting, l.Halting, l.Unfinished, l.Terminal = take(1), take(1), take(1), take(1), take(1)
 	l.GoalFaults, l.AnyGoalFault = take(len(FaultKinds)), take(1)
 	random := lanes.MinRandom
+	l.Goals = l.End
 	for i, role := range net.Roles {
 		r := &l.Roles[i]
 		for _, goal := range role.Goals {
@@ -63,8 +66,11 @@ func NewLayout(net *circuit.Network) *Layout {
 		if r.binary = len(r.Worth) > 7; r.binary {
 			r.Worth = []int{1, 2, 4, 8, 16, 32, 64}
 		}
-		r.Goal, r.Sees = take(len(r.Worth)), take(len(role.Percepts))
+		r.Goal = take(len(r.Worth))
 		random += randomPlanes(width(len(role.Moves)))
+	}
+	for i, role := range net.Roles {
+		l.Roles[i].Sees = take(len(role.Percepts))
 	}
 	l.State, l.Work, l.Random = take(len(net.Facts)), take(len(net.Facts)), take(random)
 	return l

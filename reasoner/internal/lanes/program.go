@@ -75,15 +75,18 @@ func release(pages []byte) {
 //
 //go:noinline
 func (p *Program) Run(memory []uint64) {
-	if len(memory) < p.Planes*p.words {
-		panic("lanes: a program ran after Close, or on too little memory")
-	}
-	if p.code == nil {
+	if p.check(memory); p.code == nil {
 		interpret(p.ops, memory)
 		return
 	}
 	enter(&p.code[0], &memory[0])
 	runtime.KeepAlive(p)
+}
+
+func (p *Program) check(memory []uint64) {
+	if len(memory) < p.Planes*p.words {
+		panic("lanes: a program ran after Close, or on too little memory")
+	}
 }
 
 // Close unmaps the code at once, where the garbage collector would do so later.

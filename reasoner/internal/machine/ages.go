@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"math"
 	"slices"
 
 	"throng/internal/engine"
@@ -21,13 +22,12 @@ type cohort struct {
 
 func (a *ages) reset(used mask) { a.cohorts, a.used = a.cohorts[:0], used }
 
-func (a *ages) add(ply int, lanes []uint64) {
+func (a *ages) add(ply int, lanes *mask) {
 	if len(a.cohorts) == cap(a.cohorts) {
 		a.compact()
 		a.cohorts = slices.Grow(a.cohorts, 64)
 	}
-	a.cohorts = append(a.cohorts, cohort{ply: ply})
-	copy(a.cohorts[len(a.cohorts)-1].lanes[:], lanes)
+	a.cohorts = append(a.cohorts, cohort{ply, *lanes})
 }
 
 // compact takes out of each cohort the lanes that have restarted since.
@@ -49,13 +49,17 @@ func (a *ages) compact() {
 	a.cohorts = slices.Delete(a.cohorts, 0, kept)
 }
 
-func (a *ages) mayBeDue(ply int) bool {
-	return len(a.cohorts) > 0 && ply-a.cohorts[0].ply >= engine.MaxSteps
+// firstDue returns a ply before which no lane is due.
+func (a *ages) firstDue() int {
+	if len(a.cohorts) == 0 {
+		return math.MaxInt
+	}
+	return a.cohorts[0].ply + engine.MaxSteps
 }
 
 // takeDue returns the lanes that started engine.MaxSteps plies ago, and not since.
 func (a *ages) takeDue(ply int) (due mask) {
-	if a.compact(); a.mayBeDue(ply) {
+	if a.compact(); ply >= a.firstDue() {
 		due = a.cohorts[0].lanes
 		a.cohorts = slices.Delete(a.cohorts, 0, 1)
 	}

@@ -10,14 +10,13 @@ func wordsFor(bits int) int { return (bits + 63) / 64 }
 func setBit(words []uint64, i int)      { words[i>>6] |= 1 << (i & 63) }
 func hasBit(words []uint64, i int) bool { return words[i>>6]>>(i&63)&1 == 1 }
 
-func countOnes(words []uint64) int { return countCommon(words, words) }
-
-// countCommon counts the bits that are set in both.
-func countCommon(a, b []uint64) (count int) {
-	for w, word := range a {
-		count += bits.OnesCount64(word & b[w])
+// countEachPlainly adds to each count the lanes that are both marked and set in its plane.
+func countEachPlainly(counts []int64, planes, marked []uint64) {
+	for i := range counts {
+		for w, word := range marked {
+			counts[i] += int64(bits.OnesCount64(word & planes[i*len(marked)+w]))
+		}
 	}
-	return count
 }
 
 // appendOnes appends the positions of the set bits.

@@ -29,3 +29,17 @@ func TestCountersAgreeWithCountingLaneByLane(t *testing.T) {
 		}
 	}
 }
+
+func TestCountEachAgreesWithItsPlainForm(t *testing.T) {
+	random, words := rand.New(rand.NewPCG(1, 2)), make([]uint64, 48)
+	for i := range words {
+		words[i] = random.Uint64()
+	}
+	for _, size := range []int{4, 8} {
+		got, want := [5]int64{7}, [5]int64{7}
+		countEach(got[:], words[size:], words[:size])
+		if countEachPlainly(want[:], words[size:], words[:size]); got != want {
+			t.Errorf("planes of %d words: got %v, want %v", size, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"time"
 
@@ -19,28 +20,31 @@ import (
 type playouts struct {
 	// inPhase[k] marks the lanes whose loaded state is in phase k.
 	inPhase []mask
+	turns   []lanes.Turn
 	// waiting lanes have a playout to start, and unscored ones have started one.
 	waiting, unscored mask
 	ages              ages
 	// left counts the playouts that each lane has yet to finish.
 	left countdown
-	// earned counts, for each role and each of its goal planes, the playouts that set it.
-	earned [][]counter
-	scores []int32
+	// earned counts, for each goal plane, the playouts of each lane that set it. Sample needs only earnedInAll.
+	earned      []counter
+	earnedInAll []int64
+	scores      []int32
 	// faulty has a mask for each bit of engine.Fault.
 	faulty [8]mask
 	tally  engine.Tally
 	lines
 }
 
-func newPlayouts(lanes int, g *kernel.Game) playouts {
+func newPlayouts(count int, g *kernel.Game) playouts {
 	p := playouts{
-		inPhase: make([]mask, len(g.Phases)), scores: make([]int32, lanes*len(g.Roles)),
+		inPhase: make([]mask, len(g.Phases)), turns: make([]lanes.Turn, len(g.Phases)), scores: make([]int32, count*len(g.Roles)),
 		tally: engine.Tally{Goals: make([]int64, len(g.Roles))},
 	}
 	for _, role := range g.Roles {
-		p.earned = append(p.earned, make([]counter, len(role.Worth)))
+		p.earned = append(p.earned, make([]counter, len(role.Worth))...)
 	}
+	p.earnedInAll = make([]int64, len(p.earned))
 	return p
 }
 
@@ -83,53 +87,56 @@ func (b *batch) Faults(lane int) (faults engine.Fault) {
 const checkEvery = 1 << 18
 
 func (b *batch) play(r request) engine.Tally {
-	phase := b.begin(r)
-	running, restarting := b.plane(b.game.Running), r.repeat != 1
-	// lost counts the steps that finished lanes have stood still for.
-	lost, affordable := 0, (b.score.Instructions+b.restart.Instructions+collectOverhead)*b.Lanes()/(r.stepCost+stepOverhead)
-	started, waiting, untilCheck, patience := 0, b.loaded, 0, 0
-	for ply := 0; started+waiting > 0; ply++ {
-		if untilCheck -= r.stepCost + stepOverhead; untilCheck < 0 {
-			if untilCheck = checkEvery; b.ctx.Err() != nil {
+	phase, restarting := b.begin(r), r.repeat != 1
+	s := lanes.Stride{Turn: &b.turns[phase]}
+	// affordable is the steps that finished lanes may lose before they have paid for a restart.
+	affordable := (b.score.Instructions + b.restart.Instructions + collectOverhead) * b.Lanes() / (r.stepCost + stepOverhead)
+	if !restarting {
+		affordable = math.MaxInt / 2
+	}
+	s.Credit = affordable
+	ply, nextCheck := 0, 0
+	for waiting := b.loaded; s.Started+waiting > 0; {
+		if ply >= nextCheck {
+			if nextCheck = ply + 1 + checkEvery/(r.stepCost+stepOverhead); b.ctx.Err() != nil {
 				b.err = context.Cause(b.ctx)
 				break
 			}
-			restarting = restarting && (r.until.IsZero() || time.Now().Before(r.until))
+			if !r.until.IsZero() && !time.Now().Before(r.until) {
+				restarting, affordable, s.Credit = false, math.MaxInt/2, math.MaxInt/2
+			}
 		}
-		if waiting > 0 {
+		if waiting > 0 && s.Turn.MayStop {
 			joined := b.start(phase, ply)
-			started, waiting = started+joined, waiting-joined
+			s.Started, waiting = s.Started+joined, waiting-joined
 		}
-		if b.ages.mayBeDue(ply) {
-			b.stepAndCutOff(r.programs[phase], ply)
+		turns := min(nextCheck, b.ages.firstDue()) - ply
+		if waiting > 0 || r.lines {
+			turns = min(turns, 1)
+		}
+		if s.Turns = max(turns, 1); turns > 0 {
+			s.Run(b.memory, b.game.Running)
 		} else {
-			r.programs[phase].Run(b.memory)
+			b.stepAndCutOff(&s, ply)
 		}
-		moved := countOnes(running)
-		b.tally.Steps += int64(moved)
-		b.tally.Capacity += int64(b.Lanes())
-		if r.lines && moved > 0 {
+		taken := max(turns, 1) - s.Turns
+		if r.lines && s.Busy > 0 {
 			b.record(r.choices[phase])
 		}
-		if phase++; phase == len(b.inPhase) {
-			phase = 0
-		}
-		lost += started - moved
-		if r.guarded[phase] {
-			// Lanes that start together skip the same blocks, which is worth some waiting.
-			patience += b.Lanes() / 4
-		}
-		if moved == 0 && started > 0 || restarting && lost > affordable+patience && b.inPhase[phase] != (mask{}) {
-			waiting += b.collect(&r, restarting)
-			started, lost, patience = countOnes(running), 0, 0
+		ply, phase = ply+taken, int(uint32(phase+taken)%uint32(len(b.turns)))
+		if s.Busy == 0 && s.Started > 0 || s.Spent() {
+			finished, again := b.collect(&r, restarting)
+			s.Started, s.Credit, waiting = s.Started-finished, affordable, waiting+again
 		}
 	}
+	b.tally.Steps, b.tally.Capacity = int64(s.Sum), int64(ply*b.Lanes())
 	for w, word := range b.plane(b.game.Unfinished) {
 		b.noteFault(engine.NoLegalMove, w, word)
 	}
-	for role, planes := range b.earned {
-		for i, earned := range planes {
-			b.tally.Goals[role] += earned.addTo(b.scores[role*b.Lanes():], b.game.Roles[role].Worth[i])
+	for role, layout := range b.game.Roles {
+		for i, worth := range layout.Worth {
+			plane := int(layout.Goal-b.game.Goals) + i
+			b.tally.Goals[role] += b.earned[plane].addTo(b.scores[role*b.Lanes():], worth) + int64(worth)*b.earnedInAll[plane]
 		}
 	}
 	b.tally.Effort = b.tally.Capacity / int64(b.Lanes()) * int64(r.stepCost+stepOverhead)
@@ -153,10 +160,9 @@ func (b *batch) begin(r request) (phase int) {
 	clear(b.scores)
 	clear(b.tally.Goals)
 	b.left.reset(max(r.repeat, 1))
-	for _, planes := range b.earned {
-		for i := range planes {
-			planes[i].reset()
-		}
+	clear(b.earnedInAll)
+	for i := range b.earned {
+		b.earned[i].reset()
 	}
 	b.tally, b.faulty, b.known.goals = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
 	b.ages.reset(b.used)
@@ -183,34 +189,40 @@ func (b *batch) begin(r request) (phase int) {
 		if b.inPhase[k] = in; in[0]&1 == 1 {
 			phase = k
 		}
+		b.turns[k] = lanes.Turn{Program: r.programs[k].Program, Next: &b.turns[(k+1)%len(b.turns)], MayStop: in != mask{}}
+		if r.guarded[k] {
+			// Lanes that start together skip the same blocks, which is worth some waiting.
+			b.turns[k].Allowance = b.Lanes() / 4
+		}
 	}
 	return phase
 }
 
 // start begins a playout in the waiting lanes of this phase, and counts them.
 func (b *batch) start(phase, ply int) (count int) {
-	joining, inPhase := b.plane(b.game.Starting), &b.inPhase[phase]
-	for w := range joining {
-		joining[w] = b.waiting[w] & inPhase[w]
-		b.waiting[w] &^= joining[w]
-		b.unscored[w] |= joining[w]
+	var joining mask
+	starting := b.plane(b.game.Starting)
+	for w, word := range b.inPhase[phase][:len(starting)] {
+		word &= b.waiting[w]
+		joining[w], starting[w], b.waiting[w], b.unscored[w] = word, word, b.waiting[w]&^word, b.unscored[w]|word
+		count += bits.OnesCount64(word)
 	}
-	if count = countOnes(joining); count > 0 {
-		b.ages.add(ply, joining)
+	if count > 0 {
 		b.restart.Run(b.memory)
+		b.ages.add(ply, &joining)
 	}
 	return count
 }
 
 // stepAndCutOff takes a step in which the playouts of the greatest length end.
-func (b *batch) stepAndCutOff(step program, ply int) {
+func (b *batch) stepAndCutOff(s *lanes.Stride, ply int) {
 	due := b.ages.takeDue(ply)
 	halting, unfinished := b.plane(b.game.Halting), b.plane(b.game.Unfinished)
 	for w, word := range unfinished {
 		b.noteFault(engine.NoLegalMove, w, word)
 		halting[w], unfinished[w] = due[w], 0
 	}
-	step.Run(b.memory)
+	s.Run(b.memory, b.game.Running)
 	for w, word := range unfinished {
 		b.noteFault(engine.CutOff, w, word&due[w])
 		halting[w], unfinished[w] = 0, word&^due[w]
@@ -224,38 +236,36 @@ func (b *batch) noteFault(kind engine.Fault, word int, lanes uint64) {
 	}
 }
 
-// collect scores the finished playouts, and counts the lanes that are to play again.
-func (b *batch) collect(r *request, restarting bool) (again int) {
+// collect scores the finished playouts. It counts them, and the lanes that are to play again.
+func (b *batch) collect(r *request, restarting bool) (count, again int) {
 	b.score.Run(b.memory)
 	var all mask
 	finished, perLane := all[:b.words], r.until.IsZero()
+	faulty, faults := uint64(0), b.plane(b.game.AnyGoalFault)[:len(finished)]
 	for w, running := range b.plane(b.game.Running)[:len(finished)] {
 		finished[w], b.unscored[w] = b.unscored[w]&^running, running
+		faulty, count = faulty|faults[w]&finished[w], count+bits.OnesCount64(finished[w])
 	}
-	again = countOnes(finished)
-	b.tally.Playouts += int64(again)
-	if countCommon(b.plane(b.game.AnyGoalFault), finished) > 0 {
+	b.tally.Playouts += int64(count)
+	if faulty != 0 {
 		for i, kind := range kernel.FaultKinds {
 			for w, word := range b.plane(b.game.GoalFaults + lanes.Plane(i)) {
 				b.noteFault(kind, w, word&finished[w])
 			}
 		}
 	}
-	for role := range b.game.Roles {
-		layout := &b.game.Roles[role]
-		for i, worth := range layout.Worth {
-			earned := b.plane(layout.Goal + lanes.Plane(i))
-			if perLane {
-				b.earned[role][i].add(earned, finished)
-			} else {
-				b.tally.Goals[role] += int64(worth * countCommon(earned, finished))
-			}
+	goals := b.planeRun(b.game.Goals, len(b.earned))
+	if perLane {
+		for i := range b.earned {
+			b.earned[i].add(goals[i*b.words:], finished)
 		}
+	} else {
+		countEach(b.earnedInAll, goals, finished)
 	}
 	if !restarting {
-		return 0
+		return count, 0
 	}
-	if perLane {
+	if again = count; perLane {
 		for w, last := range b.left.mark(finished) {
 			if last != 0 {
 				all[w], again = all[w]&^last, again-bits.OnesCount64(last)
@@ -265,5 +275,5 @@ func (b *batch) collect(r *request, restarting bool) (again int) {
 	for w, word := range finished {
 		b.waiting[w] |= word
 	}
-	return again
+	return count, again
 }

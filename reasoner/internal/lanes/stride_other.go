@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package lanes
+
+func (s *Stride) runNatively(memory, busy []uint64) bool { return false }
