@@ -25,6 +25,8 @@ type Backend struct {
 	// These are nil for the interpreter.
 	schedule func(*Kernel) *schedule
 	encode   func(*budget.Meter, []instruction) []byte
+	// shorten may rename planes and registers to suit the encoder. It returns the end of the planes.
+	shorten func(code []instruction, firstScratch Plane) Plane
 }
 
 // Portable runs everywhere, since it generates no code.
@@ -32,9 +34,9 @@ var Portable = &Backend{Name: "portable", Words: portableWords}
 
 // Backends lists every back end, the fastest first.
 var Backends = []*Backend{
-	{"avx512", 8, "amd64", cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW, 32, true, mapToTriples, encodeAVX512},
-	{"avx2", 4, "amd64", cpu.X86.HasAVX2, 16, true, mapToPairs, encodeAVX2},
-	{"neon", 2, "arm64", true, neonSpare, false, mapToPairs, encodeNEON},
+	{"avx512", 8, "amd64", cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW, 32, true, mapToTriples, encodeAVX512, nil},
+	{"avx2", 4, "amd64", cpu.X86.HasAVX2, 16, true, mapToPairs, encodeAVX2, shortenAVX2},
+	{"neon", 2, "arm64", true, neonSpare, false, mapToPairs, encodeNEON, nil},
 	Portable,
 }
 

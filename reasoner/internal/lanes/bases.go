@@ -1,69 +1,85 @@
 package lanes
 
-import "slices"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
-// RSP and RBP hold Go's stack and R14 its goroutine; R12 would need a longer address.
-var baseRegisters = [...]uint8{0, 1, 2, 3, 6, 8, 9, 10, 11, 13, 15}
+// General registers. Memory arrives in RDI, and R12 holds the bytes of a window.
+const rbp, rdi, r12 = 5, 7, 12
 
-// bases points the spare general registers of an x86 at the windows of planes that
-// are about to be busy. An offset within a window takes one byte instead of four.
+// bases follows a plan of visits, and knows where each general register points.
 type bases struct {
-	code   []instruction
-	window int32
-	// again holds, for an instruction, the next that reads or writes the same window.
-	again []int32
-	// For each register, these hold its window and that window's next access.
-	windows, next [len(baseRegisters)]int32
+	planeBytes, windowBytes int32
+	// windows and visits have an entry for each access, of which done are behind.
+	windows []int32
+	visits  []visit
+	done    int32
+	// offsets are from the start of memory. A register is free after the access in until.
+	offsets, until [16]int32
+	known          [16]bool
 }
 
-// paidOff is how many accesses repay moving a base, and perhaps moving it back.
-const paidOff = 5
-
-func newBases(code []instruction, window int32) *bases {
-	b := &bases{code: code, window: window, again: make([]int32, len(code))}
-	var upcoming []int32
-	for at, i := range slices.Backward(code) {
+// newBases is for code that has no jumps. It starts and ends with RDI at the start of memory.
+func newBases(code []instruction, planeBytes, windowBytes int32) *bases {
+	b := &bases{planeBytes: planeBytes, windowBytes: windowBytes}
+	for _, i := range code {
 		if !i.b.isRegister() {
-			w := int32(i.b) / window
-			for len(upcoming) <= int(w) {
-				upcoming = append(upcoming, never)
-			}
-			b.again[at], upcoming[w] = upcoming[w], int32(at)
+			b.windows = append(b.windows, int32(i.b)*planeBytes/windowBytes)
 		}
 	}
-	b.forget()
+	b.visits, b.known[rdi] = planVisits(b.windows), true
+	for r := range b.until {
+		b.until[r] = -1
+	}
 	return b
 }
 
-// forget is for where a jump may have skipped the moving of bases.
-func (b *bases) forget() {
-	for r := range b.windows {
-		b.windows[r], b.next[r] = -1, never
-	}
-}
-
-// prepare is called for each instruction in turn. It may move the register that is
-// not wanted for the longest time to this one's window, if that pays before then.
-func (b *bases) prepare(at int) (register uint8, moved bool) {
-	plane := b.code[at].b
-	if plane.isRegister() {
-		return 0, false
-	}
-	r := slices.Index(b.windows[:], int32(plane)/b.window)
-	if moved = r < 0; moved {
-		r = slices.Index(b.next[:], slices.Max(b.next[:]))
-		for access, count := int32(at), 1; count < paidOff; count++ {
-			if access = b.again[access]; access >= b.next[r] {
-				return 0, false
+// address is called for each access in turn. It may first append the move of a base to the code.
+func (b *bases) address(code []byte, plane operand) (_ []byte, base uint8, offset int32, near bool) {
+	middle, planned := b.windows[b.done]*b.windowBytes+b.windowBytes/2, b.visits[b.done]
+	if planned.tier != noTier {
+		var shortest []byte
+		var buffers [2][8]byte
+		for _, r := range baseRegisters[planned.tier] {
+			if b.until[r] >= b.done {
+				continue
+			}
+			if move := b.move(buffers[0][:0], r, middle); shortest == nil || len(move) < len(shortest) {
+				shortest, base = append(buffers[1][:0], move...), r
 			}
 		}
+		code, b.offsets[base], b.until[base], b.known[base] = append(code, shortest...), middle, planned.last, true
 	}
-	b.windows[r], b.next[r] = int32(plane)/b.window, b.again[at]
-	return baseRegisters[r], moved
+	b.done++
+	for _, registers := range [...][]uint8{baseRegisters[low], baseRegisters[high]} {
+		if i := slices.IndexFunc(registers, func(r uint8) bool { return b.known[r] && b.offsets[r] == middle }); i >= 0 {
+			return code, registers[i], int32(plane)*b.planeBytes - middle, true
+		}
+	}
+	return code, rdi, int32(plane)*b.planeBytes - b.offsets[rdi], false
 }
 
-// near returns the register that points at a plane's window, if one does.
-func (b *bases) near(plane operand) (register uint8, found bool) {
-	r := slices.Index(b.windows[:], int32(plane)/b.window)
-	return baseRegisters[max(r, 0)], r >= 0
+// move appends the shortest instruction that points a register at an offset.
+func (b *bases) move(code []byte, r uint8, offset int32) []byte {
+	if b.known[r] {
+		switch offset - b.offsets[r] {
+		case 0:
+			return code
+		case b.windowBytes:
+			return append(code, 0x4c|r>>3, 0x01, 0xe0|r&7) // add r, r12
+		case -b.windowBytes:
+			return append(code, 0x4c|r>>3, 0x29, 0xe0|r&7) // sub r, r12
+		}
+	}
+	for from := range uint8(len(b.known)) {
+		distance := uint32(offset - b.offsets[from])
+		scale := bits.TrailingZeros32(distance) - bits.TrailingZeros32(uint32(b.windowBytes))
+		if b.known[from] && from&7 != rbp && bits.OnesCount32(distance) == 1 && uint(scale) < 4 {
+			return append(code, 0x4a|r>>3<<2|from>>3, 0x8d, r&7<<3|4, uint8(scale)<<6|r12&7<<3|from&7) // lea r, [from+r12*2^scale]
+		}
+	}
+	code = append(code, 0x48|r>>3<<2, 0x8d, 0x80|r&7<<3|rdi) // lea r, [rdi+distance]
+	return binary.LittleEndian.AppendUint32(code, uint32(offset-b.offsets[rdi]))
 }

@@ -26,6 +26,9 @@ func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruc
 	all = renewRandom(first, b.fromMemory)
 	for k := range first.chain() {
 		code, used := allocate(b.schedule(k), b.registers, b.fromMemory, firstScratch)
+		if b.shorten != nil && k.Err() == nil {
+			used = b.shorten(code, firstScratch)
+		}
 		if end = max(end, used); k.guard != Ones {
 			all, code = append(all, instruction{op: opLoad, b: operand(k.guard)}, instruction{op: opSkip, b: inRegister(0)}), append(code, instruction{op: opResume, b: inRegister(0)})
 		}

@@ -43,10 +43,17 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 	addresses := map[x86asm.Reg]int64{x86asm.RDI: 0}
 	address := func(m x86asm.Mem) int64 {
 		base, set := addresses[m.Base]
-		if !set || m.Index != 0 {
+		index, indexSet := addresses[m.Index]
+		if !set || m.Index != 0 && !indexSet {
 			t.Fatalf("bad address %v", m)
 		}
-		return base + int64(int32(m.Disp))
+		return base + index*int64(m.Scale) + int64(int32(m.Disp))
+	}
+	general := func(arg x86asm.Arg) x86asm.Reg {
+		if arg == x86asm.RSP || arg == x86asm.R14 {
+			t.Fatalf("%v must be left alone", arg)
+		}
+		return arg.(x86asm.Reg)
 	}
 	vector := func(arg x86asm.Arg) []uint64 {
 		if m, inMemory := arg.(x86asm.Mem); inMemory {
@@ -85,12 +92,15 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 				code = code[args[0].(x86asm.Rel):]
 			}
 			continue
-		}
-		if inst.Op == x86asm.LEA {
-			if r := args[0].(x86asm.Reg); r == x86asm.RSP || r == x86asm.RBP || r == x86asm.R14 || r == x86asm.RDI {
-				t.Fatalf("%v must be left alone", r)
-			}
-			addresses[args[0].(x86asm.Reg)] = address(args[1].(x86asm.Mem))
+		case x86asm.MOV:
+			addresses[general(args[0].(x86asm.Reg)-x86asm.EAX+x86asm.RAX)] = int64(args[1].(x86asm.Imm))
+			continue
+		case x86asm.LEA:
+			addresses[general(args[0])] = address(args[1].(x86asm.Mem))
+			continue
+		case x86asm.ADD, x86asm.SUB:
+			sign := map[x86asm.Op]int64{x86asm.ADD: 1, x86asm.SUB: -1}[inst.Op]
+			addresses[general(args[0])] = address(x86asm.Mem{Base: general(args[0])}) + sign*addresses[general(args[1])]
 			continue
 		}
 		for w := range words {

@@ -12,7 +12,7 @@ const (
 	opStore                // plane b = a
 	opLoad                 // dst = b
 	opAdd                  // dst = a + b, in each 64-bit word
-	opRotate               // dst = a rotated left by rotation, in each word; b is rotatedBytes
+	opRotate               // dst = a rotated left by rotation, in each word; b holds rotatedBytes
 	opSkip                 // jump to the next opResume if register 0 is zero
 	opResume
 

@@ -32,7 +32,10 @@ func (k *Kernel) eachRandom(visit func(plane, added, xored Plane)) {
 
 // renewRandom keeps the last xorLag results in the first registers.
 func renewRandom(k *Kernel, fromMemory bool) (code []instruction) {
-	const sum, rotated, fetched = xorLag, xorLag + 1, xorLag + 2
+	const sum, rotated, fetched, order = xorLag, xorLag + 1, xorLag + 2, xorLag + 3
+	if k.random > 0 {
+		code = append(code, instruction{op: opLoad, dst: order, b: operand(rotatedBytes)})
+	}
 	// held lists the planes whose values those registers have.
 	var held [xorLag]Plane
 	place := func(p Plane) operand {
@@ -50,7 +53,7 @@ func renewRandom(k *Kernel, fromMemory bool) (code []instruction) {
 			code, term = append(code, instruction{op: opLoad, dst: sum, b: operand(added)}), sum
 		}
 		old := place(plane)
-		code = append(code, instruction{op: opAdd, dst: sum, a: uint8(term), b: old}, instruction{op: opRotate, dst: rotated, a: sum, b: operand(rotatedBytes)})
+		code = append(code, instruction{op: opAdd, dst: sum, a: uint8(term), b: old}, instruction{op: opRotate, dst: rotated, a: sum, b: inRegister(order)})
 		old = place(xored)
 		code = append(code, instruction{op: opXor, dst: r, a: rotated, b: old}, instruction{op: opStore, a: r, b: operand(plane)})
 		held[r] = plane

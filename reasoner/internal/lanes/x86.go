@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"throng/reasoner/internal/budget"
 )
@@ -16,8 +17,6 @@ type x86 struct {
 	// elements is EVEX's W bit for the present instruction: set for words, and clear for fields.
 	elements uint8
 }
-
-const rdi = 7
 
 // Opcode maps.
 const (
@@ -47,16 +46,47 @@ func encodeAVX512(m *budget.Meter, code []instruction) []byte {
 
 func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 	x.code = make([]byte, 0, 8*len(code))
-	planeBytes, window := x.geometry()
-	x.bases = newBases(code, window)
-	skipped := 0
-	for at, i := range code {
-		if !meter.Work(1) {
-			return nil
+	planeBytes, windowBytes := int32(32), int32(32*windowPlanes)
+	if x.wide {
+		// EVEX scales a one-byte offset by the size of the vector.
+		planeBytes, windowBytes = 64, 256*64
+	}
+	x.code = binary.LittleEndian.AppendUint32(append(x.code, 0x41, 0xbc), uint32(windowBytes)) // mov r12d
+	for skipped := 0; ; {
+		end := slices.IndexFunc(code, func(i instruction) bool { return i.op == opSkip || i.op == opResume })
+		if end < 0 {
+			end = len(code)
 		}
-		if r, moved := x.bases.prepare(at); moved {
-			x.code = append(x.code, 0x48|r>>3<<2, 0x8d, 0x80|r&7<<3|rdi) // lea r, [rdi+middle]
-			x.code = binary.LittleEndian.AppendUint32(x.code, uint32((int32(i.b)/window*window+window/2)*planeBytes))
+		x.bases = newBases(code[:end], planeBytes, windowBytes)
+		if x.straight(meter, code[:end]); end == len(code) {
+			return append(append(x.code, vzeroupper...), 0xc3) // ret
+		}
+		if x.code = x.bases.move(x.code, rdi, 0); code[end].op == opSkip {
+			x.skip()
+			skipped = len(x.code)
+		} else {
+			binary.LittleEndian.PutUint32(x.code[skipped-4:], uint32(len(x.code)-skipped))
+		}
+		code = code[end+1:]
+	}
+}
+
+// skip writes a jump for when register 0 is zero, and leaves its distance open.
+func (x *x86) skip() {
+	if x.elements = 0x80; x.wide {
+		x.emit(map0F38, 0x27, 1, 0, inRegister(0)) // vptestmq k1
+		x.code = append(x.code, kortest...)
+	} else {
+		x.emit(map0F38, 0x17, 0, 0, inRegister(0)) // vptest
+	}
+	x.code = append(x.code, 0x0f, 0x84, 0, 0, 0, 0) // jz
+}
+
+// straight writes code that has no jumps.
+func (x *x86) straight(meter *budget.Meter, code []instruction) {
+	for _, i := range code {
+		if !meter.Work(1) {
+			return
 		}
 		if short, plain := plainOps[i.table]; plain && i.op == opTable {
 			i.op = short
@@ -71,18 +101,6 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 			x.emit(map0F, 0x7f, i.a, 0, i.b)
 		case opTable:
 			x.emit(map0F3A, 0x25, i.dst, i.a, i.b, i.table) // vpternlogq
-		case opSkip:
-			if x.wide {
-				x.emit(map0F38, 0x27, 1, 0, i.b) // vptestmq k1
-				x.code = append(x.code, kortest...)
-			} else {
-				x.emit(map0F38, 0x17, 0, 0, i.b) // vptest
-			}
-			x.code = append(x.code, 0x0f, 0x84, 0, 0, 0, 0) // jz
-			skipped = len(x.code)
-		case opResume:
-			binary.LittleEndian.PutUint32(x.code[skipped-4:], uint32(len(x.code)-skipped))
-			x.bases.forget()
 		case opShiftLeft:
 			x.emit(map0F, 0x71, 6, i.dst, i.b, i.table) // vpsllw
 		case opShiftRight:
@@ -101,27 +119,21 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 			x.emit(map0F, x86Opcodes[i.op], i.dst, i.a, i.b)
 		}
 	}
-	return append(append(x.code, vzeroupper...), 0xc3) // ret
-}
-
-// geometry returns the size of a plane in bytes and of a window in planes.
-func (x *x86) geometry() (planeBytes, window int32) {
-	if x.wide {
-		return 64, 256
-	}
-	return 32, 8
 }
 
 // emit writes one instruction with the 66 prefix, at full vector width.
 func (x *x86) emit(opcodeMap, opcode, reg, vvvv uint8, rm operand, immediate ...byte) {
-	planeBytes, window := x.geometry()
-	mode, base, offset := uint8(2), uint8(rdi), int32(rm)*planeBytes
-	if rm.isRegister() {
-		mode, base = 3, rm.register()
-	} else if r, near := x.bases.near(rm); near {
-		// EVEX scales a one-byte offset by the size of the vector.
-		if mode, base, offset = 1, r, int32(rm)%window-window/2; !x.wide {
-			offset *= planeBytes
+	mode, base, offset, near := uint8(3), rm.register(), int32(0), false
+	if !rm.isRegister() {
+		switch x.code, base, offset, near = x.bases.address(x.code, rm); {
+		case offset == 0 && base&7 != rbp:
+			mode = 0
+		case !near:
+			mode = 2
+		case x.wide:
+			mode, offset = 1, offset/x.bases.planeBytes
+		default:
+			mode = 1
 		}
 	}
 	// The prefixes hold the upper bits of register numbers, inverted.
