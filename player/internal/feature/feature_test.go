@@ -101,6 +101,58 @@ func TestDerivedInputsAgreeWithPlayingEveryMove(t *testing.T) {
 	}
 }
 
+// rooks slide over a board of 4 by 4, and burn the square that they leave. Who cannot move has lost.
+const rooks = `(role a) (role b) (other a b) (other b a) (by 1 2) (by 2 3) (by 3 4) (line 1) (line 2) (line 3) (line 4)
+	(init (cell 1 1 a)) (init (cell 4 4 b)) (init (turn a))
+	(<= (beside ?x ?y ?u ?y e) (by ?x ?u) (line ?y)) (<= (beside ?x ?y ?u ?y w) (by ?u ?x) (line ?y))
+	(<= (beside ?x ?y ?x ?v n) (by ?y ?v) (line ?x)) (<= (beside ?x ?y ?x ?v s) (by ?v ?y) (line ?x))
+	(<= (taken ?x ?y) (true (cell ?x ?y ?any)))
+	(<= (open ?x ?y ?u ?v ?d) (beside ?x ?y ?u ?v ?d) (not (taken ?u ?v)))
+	(<= (open ?x ?y ?u ?v ?d) (beside ?x ?y ?i ?j ?d) (not (taken ?i ?j)) (open ?i ?j ?u ?v ?d))
+	(<= (slides ?r ?x ?y ?u ?v) (true (turn ?r)) (true (cell ?x ?y ?r)) (open ?x ?y ?u ?v ?d))
+	(<= (legal ?r (slide ?x ?y ?u ?v)) (slides ?r ?x ?y ?u ?v))
+	(<= (legal ?r wait) (true (turn ?s)) (other ?r ?s))
+	(<= (next (cell ?u ?v ?r)) (does ?r (slide ?x ?y ?u ?v)))
+	(<= (next (cell ?x ?y ash)) (does ?r (slide ?x ?y ?u ?v)))
+	(<= (next (cell ?x ?y ?p)) (true (cell ?x ?y ?p)) (not (true (turn ?p))))
+	(<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s))
+	(<= free (slides ?r ?x ?y ?u ?v)) (<= terminal (not free))
+	(<= (goal ?r 0) (true (turn ?r))) (<= (goal ?r 100) (true (turn ?s)) (other ?r ?s))`
+
+func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
+	e := enginetest.Compile(t, rooks, "")
+	set := of(t, e, Options{Memory: 1 << 30})
+	for _, s := range someSteps(t, e) {
+		board := map[[2]int]term.Term{}
+		for _, fact := range named(e.Facts(s.before), "(cell") {
+			args := fact.Args()
+			board[[2]int{int(args[0][0] - '0'), int(args[1][0] - '0')}] = args[2]
+		}
+		var want []term.Term
+		var slide func(role term.Term, from [2]int, moves int)
+		slide = func(role term.Term, from [2]int, moves int) {
+			for _, d := range [][2]int{{0, 1}, {1, 0}, {0, -1}, {-1, 0}} {
+				for x, y := from[0]+d[0], from[1]+d[1]; moves > 0 && min(x, y) >= 1 && max(x, y) <= 4 && board[[2]int{x, y}] == ""; x, y = x+d[0], y+d[1] {
+					want = append(want, term.Term(fmt.Sprintf("(?far4 %s (slide %d %d))", role, x, y)))
+					slide(role, [2]int{x, y}, moves-1)
+				}
+			}
+		}
+		for square, piece := range board {
+			if piece != "ash" {
+				slide(piece, square, 2)
+			}
+		}
+		slices.Sort(want)
+		if got, want := named(trueAt(e, set, s.before), "(?far"), slices.Compact(want); !slices.Equal(got, want) {
+			t.Fatalf("in %v:\n got %v\nwant %v", e.Facts(s.before), got, want)
+		}
+	}
+	if far := named(of(t, enginetest.Load(t, "breakthrough", ""), Options{Memory: 1 << 30}).Names, "(?far"); len(far) > 0 {
+		t.Errorf("a race has %v", far)
+	}
+}
+
 func TestSymmetriesKeepTheGoals(t *testing.T) {
 	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 8, "nineboard": 8, "trio": 8} {
 		e := enginetest.Load(t, game, "")

@@ -84,3 +84,22 @@ func (g *gates) completing(paths map[circuit.Wire][]circuit.Wire) map[circuit.Wi
 	}
 	return found
 }
+
+// relaxing returns a function that gives a wire as it would be if each wire in images were
+// replaced by its image. Its inverse is not, unless that has an image too.
+func (g *gates) relaxing(images map[circuit.Wire]circuit.Wire) func(circuit.Wire) circuit.Wire {
+	var image func(circuit.Wire) circuit.Wire
+	image = func(w circuit.Wire) circuit.Wire {
+		if _, done := images[w]; !done {
+			inputs := slices.Clone(g.nodes[w.Node()])
+			for i, input := range inputs {
+				inputs[i] = image(input^w&1) ^ w&1
+			}
+			if images[w] = w; !slices.Equal(inputs, g.nodes[w.Node()]) {
+				images[w] = g.and(inputs...) ^ w&1
+			}
+		}
+		return images[w]
+	}
+	return image
+}

@@ -19,33 +19,86 @@ const (
 
 // reach has an input for each square that a player could move to with one kind of move, if it
 // were the turn for that kind. So the net sees mobility, territory, attack and defence.
+// Where the game is one for room to move, it also has those that two such moves could reach.
 func (d *designer) reach(ctx context.Context) (families []family) {
-	limit := len(d.nodes) + maxGrowth*len(d.network.Nodes)
+	limit, forRoom := len(d.nodes)+maxGrowth*len(d.network.Nodes), d.endsWithoutMoves()
+	if forRoom {
+		limit += maxGrowth * len(d.network.Nodes)
+	}
 	for _, role := range d.network.Roles {
 		for _, moves := range byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }) {
 			if len(moves) < 2 || role.Chance || len(d.nodes) > limit || ctx.Err() != nil {
 				continue
 			}
-			// Moves of one name may differ in length, and still end on the same squares.
-			kind := fmt.Sprint("?reach", len(symbols(moves[0].Term))-1)
-			from, to := d.destination(moves)
-			inTurn, ends := d.supposing(d.turnFor(moves)), map[term.Term][]circuit.Wire{}
-			for _, move := range moves {
-				end := term.New(move.Term.Name(), symbols(move.Term)[from:to]...)
-				ends[end] = append(ends[end], inTurn(move.Legal))
+			inTurn := d.supposing(d.turnFor(moves))
+			moves = slices.Clone(moves)
+			for i := range moves {
+				moves[i].Legal = inTurn(moves[i].Legal)
 			}
-			var f family
-			for _, end := range slices.Sorted(maps.Keys(ends)) {
-				f = append(f, input{term.New(kind, role.Name, end), d.or(ends[end]...), fmt.Sprint(kind, " ", role.Name, " ", end.Name())})
-			}
+			near, costs := d.ends("?reach", role.Name, moves), d.costs()
 			// That a square is empty is no news.
-			costs := d.costs()
-			if len(f) <= maxEnds && slices.ContainsFunc(f, func(in input) bool { return costs[in.wire] > 2 || costs[in.wire.Not()] > 1 }) {
-				families = append(families, f)
+			if len(near) > maxEnds || !slices.ContainsFunc(near, func(in input) bool { return costs[in.wire] > 2 || costs[in.wire.Not()] > 1 }) {
+				continue
+			}
+			if families = append(families, near); forRoom {
+				far := d.ends("?far", role.Name, d.afterAny(moves, inTurn))
+				if !slices.EqualFunc(near, far, func(a, b input) bool { return d.of(a.wire) == d.of(b.wire) }) {
+					families = append(families, far)
+				}
 			}
 		}
 	}
 	return families
+}
+
+// ends has an input for each square, which is true if one of the moves to it is legal.
+func (d *designer) ends(kind string, role term.Term, moves []circuit.Move) (f family) {
+	// Moves of one name may differ in length, and still end on the same squares.
+	kind += fmt.Sprint(len(symbols(moves[0].Term)) - 1)
+	from, to := d.destination(moves)
+	ends := map[term.Term][]circuit.Wire{}
+	for _, move := range moves {
+		end := term.New(move.Term.Name(), symbols(move.Term)[from:to]...)
+		ends[end] = append(ends[end], move.Legal)
+	}
+	for _, end := range slices.Sorted(maps.Keys(ends)) {
+		f = append(f, input{term.New(kind, role, end), d.or(ends[end]...), fmt.Sprint(kind, " ", role, " ", end.Name())})
+	}
+	return f
+}
+
+// afterAny makes moves legal as if every piece stood both on its square and on all that these moves could take it to.
+func (d *designer) afterAny(moves []circuit.Move, inTurn func(circuit.Wire) circuit.Wire) []circuit.Move {
+	played, pieces := map[circuit.Wire]circuit.Wire{}, map[circuit.Wire]circuit.Wire{}
+	for _, role := range d.network.Roles {
+		for _, move := range role.Moves {
+			played[move.Does], played[move.Does.Not()] = circuit.False, circuit.True
+		}
+	}
+	for _, move := range moves {
+		played[move.Does] = move.Legal
+	}
+	after := d.relaxing(played)
+	for _, fact := range d.network.Facts {
+		if d.rivals[fact.Now] != nil {
+			pieces[fact.Now] = d.or(fact.Now, inTurn(after(fact.Next)))
+		}
+	}
+	relaxed, moves := d.relaxing(pieces), slices.Clone(moves)
+	for i := range moves {
+		moves[i].Legal = relaxed(moves[i].Legal)
+	}
+	return moves
+}
+
+// endsWithoutMoves reports whether most sampled games ended with a role that had no move.
+func (d *designer) endsWithoutMoves() bool {
+	var stuck column
+	for _, role := range d.network.Roles {
+		stuck = stuck.or(d.of(d.or(legality(role.Moves)...)).not())
+	}
+	ends := d.of(d.network.Terminal)
+	return 2*stuck.and(ends).count() > ends.count()
 }
 
 // destination returns the last run of symbols that names a square in nearly all these moves, or else all their arguments.

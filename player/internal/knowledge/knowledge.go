@@ -78,7 +78,7 @@ func (e *Entry) Read() (l strategy.Learnt, err error) {
 func (e *Entry) Write(l strategy.Learnt) error {
 	r := &record{
 		Key: e.form.Key, Game: e.game, Steps: l.Steps, Strong: l.Strong,
-		Net: netKind, Width: neural.Width, Roles: e.roles, rows: l.Rows(),
+		Net: netKind, Width: len(l.Bias), Roles: e.roles, rows: l.Rows(),
 	}
 	for _, name := range l.Names {
 		r.Facts = append(r.Facts, e.form.Rename(name))

@@ -123,9 +123,9 @@ func TestOfManyWritersTheBestTrainedWins(t *testing.T) {
 }
 
 func TestTheGameUnusedForLongestMakesRoom(t *testing.T) {
-	folder := Folder{Path: t.TempDir(), Limit: 10_000} // two files of nine rows
+	folder := Folder{Path: t.TempDir(), Limit: 80 * neural.Width} // two files of nine rows
 	notes := filepath.Join(folder.Path, "notes.net")
-	os.WriteFile(notes, make([]byte, 20_000), 0o666)
+	os.WriteFile(notes, make([]byte, 160*neural.Width), 0o666)
 	a, b, c := entry(folder, "a"), entry(folder, "b"), entry(folder, "c")
 	for age, e := range []*Entry{b, a} {
 		write(t, e, 1)

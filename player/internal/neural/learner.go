@@ -1,20 +1,25 @@
 package neural
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const (
-	// learningRate is low, since noise drives the hidden units below zero, where they learn no more.
-	learningRate = 0.00056
-	// classShare is the part of that by which a whole class of inputs moves.
-	classShare = 0.3
+	// The learning rate starts at firstRate, and falls with the root of the steps once they pass rateSteps.
+	firstRate, rateSteps = 0.003, 500_000
+	// minRateInPlay lets a net that has learnt for long adapt to the position in hand.
+	minRateInPlay = 0.001
+	// A whole class of inputs, and a head, move by these parts of the rate.
+	classShare, headShare = 0.3, 0.3
 	// lambda is that of Sutton's TD(λ).
-	lambda = 0.8
+	lambda = 0.6
 	// discount makes a sooner win the better one.
 	discount = 0.999
 	// minBatch is the fewest turns between updates.
-	minBatch = 128
+	minBatch = 512
 	// warmUp is the updates over which the rate rises. Adam's steps are too long until its averages have filled.
-	warmUp = 200
+	warmUp = 50
 	// imagesPerGame is how many symmetric forms of a game are learnt from. More gain less than new games do.
 	imagesPerGame = 4
 )
@@ -27,7 +32,11 @@ type learner struct {
 	gradient     *Net
 	mean, square []row
 	classes      *classes
-	pending      int
+	centre       centre
+	// steps counts those that the net has learnt from, and minRate is where the rate stops falling.
+	steps   int64
+	minRate float32
+	pending int
 	// updates counts the steps of Adam, and merged those that other threads have been given.
 	updates, merged int
 	lastImage       int
@@ -44,15 +53,17 @@ func newLearner(net *Net) *learner {
 	return &learner{
 		delta: new(row), net: net, gradient: &Net{make([]row, count), net.shape},
 		mean: make([]row, count), square: make([]row, count), classes: newClasses(net.inputs.Classes),
+		centre: newCentre(len(net.inputs.Names)),
 	}
 }
 
 // batchSize is the turns between updates. A large net waits longer, since its updates cost more.
-func (n *Net) batchSize() int { return max(minBatch, len(n.rows)/2) }
+func (n *Net) batchSize() int { return max(minBatch, 2*len(n.rows)) }
 
 // learn moves the estimate after each turn towards those that follow, and the goals at the end.
 func (l *learner) learn(g *game, goals []float32) {
 	l.prepare(g, goals)
+	l.steps += int64(len(g.movers))
 	for range min(len(l.net.images), imagesPerGame) {
 		l.lastImage = (l.lastImage + 1) % len(l.net.images)
 		l.addGradient(g.movers, &l.net.images[l.lastImage])
@@ -106,15 +117,22 @@ func (l *learner) addGradient(movers []int, im *image) {
 			backpropagate(l.delta, l.gradient.head(mover, role), sums, head, miss)
 		}
 		spread(l.delta, l.gradient.rows, l.mapped[l.starts[i]:l.starts[i+1]])
+		l.centre.note(l.mapped[l.starts[i]:l.starts[i+1]], len(movers)-i)
 	}
 	spread(l.delta, l.gradient.rows, im.fromInitial)
-	spread(l.delta, l.gradient.rows, []change{change(len(net.inputs.Names)) << 1})
+	l.centre.note(im.fromInitial, len(movers))
+	addScaled(l.gradient.bias(), l.delta, 1)
 }
 
 func (l *learner) update() {
 	l.updates++
-	rate := learningRate * min(float32(l.updates)/warmUp, 1)
-	l.classes.step(l.net.rows, l.gradient.rows, classShare*rate)
-	adamStep(l.net.rows, l.gradient.rows, l.mean, l.square, rate)
+	rate := max(firstRate/float32(math.Sqrt(1+float64(l.steps)/rateSteps)), l.minRate) * min(float32(l.updates)/warmUp, 1)
+	weights, gradient, heads := l.net.rows, l.gradient.rows, len(l.net.inputs.Names)+1
+	l.centre.subtract(l.gradient, l.pending, l.updates)
+	l.centre.addToBias(l.net, 1)
+	l.classes.step(weights, gradient, classShare*rate)
+	adamStep(weights[:heads], gradient, l.mean, l.square, rate)
+	adamStep(weights[heads:], gradient[heads:], l.mean[heads:], l.square[heads:], headShare*rate)
+	l.centre.addToBias(l.net, -1)
 	l.pending = 0
 }

@@ -94,17 +94,17 @@ func appendChanges(changes []change, from, to engine.State) []change {
 
 // accumulator applies a Net on one goroutine.
 type accumulator struct {
-	focusSums, sums *row
-	net             *Net
-	focus, pivot    engine.State
-	changes         []change
+	focusSums, sums, childSums *row
+	net                        *Net
+	focus, pivot               engine.State
+	changes                    []change
 }
 
 // focusOn takes up a net, for states that are near this one. It must be called
 // again when the net has learnt more.
 func (a *accumulator) focusOn(net *Net, state engine.State) {
 	if a.sums == nil {
-		a.focusSums, a.sums = new(row), new(row) // which aligns them with the cache
+		a.focusSums, a.sums, a.childSums = new(row), new(row), new(row) // which aligns them with the cache
 	}
 	a.net, a.focus = net, append(a.focus[:0], state...)
 	a.changes = appendChanges(a.changes[:0], net.inputs.Initial, state)
@@ -134,11 +134,15 @@ func (a *accumulator) logit(child engine.State, head *row) float32 {
 func (a *accumulator) evaluate(values []float32, child engine.State, mover int) {
 	n := a.net
 	a.changes = appendChanges(a.changes[:0], a.pivot, child)
-	for _, role := range n.learnt[mover] {
-		values[role] = Share(output(a.sums, n.head(mover, role), n.rows, a.changes))
-		if n.opposed {
-			values[n.players[0]+n.players[1]-role] = 1 - values[role]
-		}
+	if n.opposed {
+		own := n.learnt[mover][0]
+		share := Share(output(a.sums, n.head(mover, own), n.rows, a.changes))
+		values[own], values[n.players[0]+n.players[1]-own] = share, 1-share
+		return
+	}
+	shift(a.childSums, a.sums, n.rows, a.changes)
+	for _, role := range n.players {
+		values[role] = Share(output(a.childSums, n.head(mover, role), nil, nil))
 	}
 }
 

@@ -124,3 +124,22 @@ func TestShareIsNearlyLogistic(t *testing.T) {
 		t.Errorf("Share(NaN) = %g", got)
 	}
 }
+
+// One input is on in two turns of four, and another is lost for the last.
+func TestAStepIsTakenFromTheMeanInput(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	net, gradient, c := randomNet(random), randomNet(random), newCentre(testFacts)
+	c.note([]change{3 << 1}, 3)
+	c.note([]change{3<<1 | 1, 7<<1 | 1}, 1)
+	gradient.bias()[0], gradient.rows[3][0], gradient.rows[7][0], gradient.rows[8][0] = 4, 1, 1, 1
+	if c.subtract(gradient, 4, 1); gradient.rows[3][0] != -1 || gradient.rows[7][0] != 2 || gradient.rows[8][0] != 1 {
+		t.Errorf("the gradients are %g, %g and %g", gradient.rows[3][0], gradient.rows[7][0], gradient.rows[8][0])
+	}
+	meanSum := func() float32 { return net.bias()[0] + net.rows[3][0]/2 - net.rows[7][0]/4 }
+	before := meanSum()
+	c.addToBias(net, 1)
+	net.rows[3][0], net.rows[7][0] = 5, 3
+	if c.addToBias(net, -1); !near(meanSum(), before, 1e-5) {
+		t.Errorf("the mean input's sum went from %g to %g", before, meanSum())
+	}
+}

@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
-	temperature, exploringShare = 0.15, 0.04
+	temperature, exploringShare = 0.12, 0.015
 	// erringShare replaces that share where others are taken to err.
 	erringShare = 0.1
 )

@@ -9,20 +9,20 @@ import (
 // wanted. Package hidden gives it what a role knows, and asks about the legal moves.
 type Policy struct {
 	// rows has one for each input, and then one for each output.
-	rows   []row
+	rows   []policyRow
 	inputs int
 }
 
 // Pass is what a Policy has made of some inputs.
 type Pass struct {
-	sums   *row // allocated alone, which aligns it for the vector code
+	sums   *policyRow // allocated alone, which aligns it for the vector code
 	inputs []change
 }
 
 // Feed starts a pass from the inputs that are on, of which there must be one.
 func (p *Policy) Feed(pass *Pass, inputs []uint16) {
 	if pass.inputs = pass.inputs[:0]; pass.sums == nil {
-		pass.sums = new(row)
+		pass.sums = new(policyRow)
 	}
 	for _, input := range inputs {
 		pass.inputs = append(pass.inputs, change(input)<<1)
@@ -41,9 +41,9 @@ func (p *Policy) Clone() *Policy { return &Policy{slices.Clone(p.rows), p.inputs
 // PolicyLearner changes a Policy by Adam. A step leaves out the rows without a gradient.
 type PolicyLearner struct {
 	Policy
-	gradient, mean, square []row
+	gradient, mean, square []policyRow
 	// delta is the gradient of the sums of the pass in hand.
-	delta *row
+	delta *policyRow
 	// pending marks the rows that have a gradient, and used those that have ever had one.
 	pending, used []bool
 }
@@ -55,12 +55,12 @@ const firstWeight, firstSquare = 0.15, 0.1
 func NewPolicyLearner(inputs, outputs int, random *rand.Rand) *PolicyLearner {
 	count := inputs + outputs
 	l := &PolicyLearner{
-		Policy:   Policy{make([]row, count), inputs},
-		gradient: make([]row, count), mean: make([]row, count), square: make([]row, count),
-		delta: new(row), pending: make([]bool, count), used: make([]bool, count),
+		Policy:   Policy{make([]policyRow, count), inputs},
+		gradient: make([]policyRow, count), mean: make([]policyRow, count), square: make([]policyRow, count),
+		delta: new(policyRow), pending: make([]bool, count), used: make([]bool, count),
 	}
 	for r := range inputs {
-		for i := range hidden {
+		for i := range policyHidden {
 			l.rows[r][i] = firstWeight * (2*random.Float32() - 1)
 		}
 	}
@@ -77,7 +77,7 @@ func (l *PolicyLearner) Raise(pass *Pass, i int, amount float32) {
 // Finish takes the gradients of a pass back to its inputs.
 func (l *PolicyLearner) Finish(pass *Pass) {
 	spread(l.delta, l.gradient, pass.inputs)
-	*l.delta = row{}
+	*l.delta = policyRow{}
 	for _, input := range pass.inputs {
 		l.pending[input>>1] = true
 	}
@@ -90,7 +90,7 @@ func (l *PolicyLearner) Step(rate float32) {
 			continue
 		}
 		if !l.used[r] {
-			for i := range hidden {
+			for i := range policyHidden {
 				l.square[r][i] = firstSquare
 			}
 		}

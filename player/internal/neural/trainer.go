@@ -26,7 +26,7 @@ const (
 	// maxThreads is as many as gain from learning side by side.
 	maxThreads = 8
 	// mergeEvery is the number of updates after which a thread shares what it has learnt.
-	mergeEvery = 32
+	mergeEvery = 8
 	// keptMerges is the most that earlier calls of Train count for in the average, once play has begun.
 	keptMerges = 24
 )
@@ -88,6 +88,7 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 	t.latest = net.clone()
 	for i := range threads {
 		t.players = append(t.players, newSelfPlay(e, analysis, net.clone(), rand.New(rand.NewPCG(o.Seed, uint64(1+i)))))
+		t.players[i].steps = t.stepsBefore
 		t.taken = append(t.taken, net.clone())
 	}
 	return t, nil
@@ -125,14 +126,16 @@ func (t *Trainer) Progress() (steps, games int) {
 
 // Train plays from root for this many more steps, or until the context ends, which is no error.
 func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error {
+	var minRate float32
 	if !slices.Equal(root, t.initial) {
-		t.merges = min(t.merges, keptMerges)
+		t.merges, minRate = min(t.merges, keptMerges), minRateInPlay
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	return serial.Parallel(len(t.players), func(i int) error {
 		p := t.players[i]
 		p.startAt(root)
+		p.minRate = minRate
 		for first := p.seen; p.seen-first < steps/len(t.players) && ctx.Err() == nil; {
 			if !p.step() {
 				cancel()
@@ -159,10 +162,11 @@ func (t *Trainer) merge(own, taken *Net) {
 	recency := 9 / float32(8+t.merges)
 	for r := range own.rows {
 		latest, average, mine, was := &t.latest.rows[r], &t.net.rows[r], &own.rows[r], &taken.rows[r]
-		for i := range latest {
-			w := latest[i] + float32(weight*(mine[i]-was[i]))
-			latest[i], mine[i], was[i] = w, w, w
-			average[i] += float32(recency * (w - average[i]))
-		}
+		addScaled(mine, was, -1)
+		addScaled(latest, mine, weight)
+		*was = *latest
+		addScaled(was, average, -1)
+		addScaled(average, was, recency)
+		*mine, *was = *latest, *latest
 	}
 }

@@ -1,13 +1,17 @@
 package neural
 
-import "math"
+import "unsafe"
 
-// hidden is the number of units between the inputs and the output. The vector
-// code takes any multiple of 128.
-const hidden = 128
+// These count the units between the inputs and the outputs of a Net and of a Policy. The
+// vector code takes any multiple of 128.
+const hidden, policyHidden = 256, 128
 
 // A row has a number for each hidden unit.
-type row [hidden]float32
+type (
+	row       [hidden]float32
+	policyRow [policyHidden]float32
+	anyRow    interface{ row | policyRow }
+)
 
 // A change is twice an input's number, plus one if the input is lost.
 type change uint32
@@ -21,66 +25,58 @@ const (
 	minSquare   = 1e-8
 )
 
-// These are the plain forms of the vector code. Here and in the tree, a product is
-// converted before it is added, so that no CPU fuses the two and rounds otherwise.
+func first[R anyRow](rows []R) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(rows)) }
 
-// shiftPlainly sets to to from, with the rows of the changed inputs added or taken away.
-func shiftPlainly(to, from *row, rows []row, changes []change) {
-	*to = *from
-	for _, c := range changes {
-		sign, r := c.sign(), &rows[c>>1]
-		for i := range to {
-			to[i] += sign * r[i]
-		}
+// shift sets to to from, with the rows of the changed inputs added or taken away.
+func shift[R anyRow](to, from *R, rows []R, changes []change) {
+	if vectorBits == 0 {
+		shiftPlainly(to, from, rows, changes)
+	} else {
+		shiftVectors(unsafe.Pointer(to), unsafe.Pointer(from), first(rows), changes, unsafe.Sizeof(*to))
 	}
 }
 
-// outputPlainly shifts the sums likewise, and weighs the squares of the positive ones by head.
-func outputPlainly(from, head *row, rows []row, changes []change) (output float32) {
-	var sums row
-	shiftPlainly(&sums, from, rows, changes)
-	for i, sum := range &sums {
-		active := positive(sum)
-		output += float32(active * active * head[i])
+// output shifts the sums likewise, and weighs the squares of the positive ones by head.
+func output[R anyRow](from, head *R, rows []R, changes []change) float32 {
+	if vectorBits == 0 {
+		return outputPlainly(from, head, rows, changes)
 	}
-	return output
+	return outputVectors(unsafe.Pointer(from), unsafe.Pointer(head), first(rows), changes, unsafe.Sizeof(*from))
 }
 
-// positive is max(x, 0) without a branch or a care for NaN.
-func positive(x float32) float32 {
-	bits := math.Float32bits(x)
-	return math.Float32frombits(bits &^ uint32(int32(bits)>>31))
-}
-
-// backpropagatePlainly adds the output's gradients, times miss, to those of the sums and of the head.
-func backpropagatePlainly(ofSums, ofHead, sums, head *row, miss float32) {
-	for i, sum := range sums {
-		active := positive(sum)
-		ofSums[i] += float32(2 * miss * active * head[i])
-		ofHead[i] += float32(miss * active * active)
+// backpropagate adds the output's gradients, times miss, to those of the sums and of the head.
+func backpropagate[R anyRow](ofSums, ofHead, sums, head *R, miss float32) {
+	if vectorBits == 0 {
+		backpropagatePlainly(ofSums, ofHead, sums, head, miss)
+	} else {
+		backpropagateVectors(unsafe.Pointer(ofSums), unsafe.Pointer(ofHead), unsafe.Pointer(sums), unsafe.Pointer(head), unsafe.Sizeof(*sums), miss)
 	}
 }
 
-// spreadPlainly adds a gradient to the rows of the inputs gained, and takes it from those lost.
-func spreadPlainly(gradient *row, rows []row, changes []change) {
-	for _, c := range changes {
-		sign, r := c.sign(), &rows[c>>1]
-		for i, g := range gradient {
-			r[i] += sign * g
-		}
+// spread adds a gradient to the rows of the inputs gained, and takes it from those lost.
+func spread[R anyRow](gradient *R, rows []R, changes []change) {
+	if vectorBits == 0 {
+		spreadPlainly(gradient, rows, changes)
+	} else {
+		spreadVectors(unsafe.Pointer(gradient), first(rows), changes, unsafe.Sizeof(*gradient))
 	}
 }
 
-// adamStepPlainly takes one step of Adam, and clears the gradient.
-func adamStepPlainly(weights, gradient, mean, square []row, rate float32) {
-	for r := range weights {
-		for i, g := range &gradient[r] {
-			// The least values keep both averages clear of slow subnormal numbers.
-			m := float32(meanDecay*mean[r][i]) + float32((1-meanDecay)*g) + minSquare*minSquare
-			s := float32(squareDecay*square[r][i]) + float32((1-squareDecay)*(float32(g*g)+minSquare))
-			weights[r][i] += rate * m / float32(math.Sqrt(float64(s)))
-			mean[r][i], square[r][i], gradient[r][i] = m, s, 0
-		}
+// addScaled adds a multiple of one row to another.
+func addScaled[R anyRow](to, from *R, factor float32) {
+	if vectorBits == 0 {
+		addScaledPlainly(to, from, factor)
+	} else {
+		addScaledVectors(unsafe.Pointer(to), unsafe.Pointer(from), unsafe.Sizeof(*to), factor)
+	}
+}
+
+// adamStep takes one step of Adam for at least one row, and clears the gradient.
+func adamStep[R anyRow](weights, gradient, mean, square []R, rate float32) {
+	if vectorBits == 0 {
+		adamStepPlainly(weights, gradient, mean, square, rate)
+	} else {
+		adamStepVectors(first(weights), first(gradient), first(mean), first(square), uintptr(len(weights))*unsafe.Sizeof(weights[0]), rate)
 	}
 }
 

@@ -1,11 +1,8 @@
-#include "go_asm.h"
 #include "textflag.h"
 
 // Each routine is written once, over registers V0 to V15 of WIDTH bytes, and
 // assembled for AVX-512 and for AVX2. A row is taken eight registers at a time,
-// with its offset in AX.
-
-#define ROW (4*const_hidden)
+// with its offset in AX and its size in R12.
 
 #define EIGHT(DO) DO(0, V0); DO(1, V1); DO(2, V2); DO(3, V3); DO(4, V4); DO(5, V5); DO(6, V6); DO(7, V7)
 
@@ -26,7 +23,7 @@ next: \
 	ANDL $1, BX; \
 	VBROADCASTSS (R11)(BX*4), V8; \
 	SHRL $1, DX; \
-	IMULQ $ROW, DX; \
+	IMULQ R12, DX; \
 	ADDQ R8, DX; \
 	ADDQ AX, DX; \
 	EIGHT(DO); \
@@ -35,7 +32,7 @@ test: \
 	CMPQ CX, R10; \
 	JLT  next
 
-#define UNTIL(end, step) ADDQ $(step), AX; CMPQ AX, end; JLT again
+#define NEXT_PART(step) ADDQ $(step), AX; CMPQ AX, R12; JLT again
 
 #define SHIFT \
 	XORL AX, AX; \
@@ -43,7 +40,7 @@ again: \
 	EIGHT(LOAD); \
 	EACH_CHANGE(ADD_ROW); \
 	EIGHT(STORE); \
-	UNTIL($ROW, 8*WIDTH)
+	NEXT_PART(8*WIDTH)
 
 // OUTPUT leaves partial sums in V14.
 #define OUTPUT \
@@ -56,7 +53,7 @@ again: \
 	EIGHT(WEIGH); \
 	VADDPS V1, V0, V0; VADDPS V3, V2, V2; VADDPS V5, V4, V4; VADDPS V7, V6, V6; \
 	VADDPS V2, V0, V0; VADDPS V6, V4, V4; VADDPS V0, V14, V14; VADDPS V4, V14, V14; \
-	UNTIL($ROW, 8*WIDTH)
+	NEXT_PART(8*WIDTH)
 
 #define TOTAL_OF_Y14 \
 	VEXTRACTF128 $1, Y14, X0; \
@@ -79,19 +76,27 @@ again: \
 	VMOVUPS (R9)(AX*1), V2; \
 	VFMADD213PS (DI)(AX*1), V1, V2; \
 	VMOVUPS V2, (DI)(AX*1); \
-	UNTIL($ROW, WIDTH)
+	NEXT_PART(WIDTH)
 
 #define SPREAD \
 	XORL AX, AX; \
 again: \
 	EIGHT(LOAD); \
 	EACH_CHANGE(ADD_TO_ROW); \
-	UNTIL($ROW, 8*WIDTH)
+	NEXT_PART(8*WIDTH)
 
-// ADAM_STEP has the rate in V8, and the number of rows in CX.
+// ADD_SCALED has the factor in V8.
+#define ADD_SCALED \
+	XORL AX, AX; \
+again: \
+	EIGHT(LOAD); \
+	LEAQ (DI)(AX*1), DX; \
+	EIGHT(ADD_TO_ROW); \
+	NEXT_PART(8*WIDTH)
+
+// ADAM_STEP has the rate in V8.
 #define ADAM_STEP \
 	XORL AX, AX; \
-	IMULQ $ROW, CX; \
 	VXORPS X15, X15, X15; \
 	VBROADCASTSS ·adamFactors+0(SB), V9; \
 	VBROADCASTSS ·adamFactors+4(SB), V10; \
@@ -114,7 +119,10 @@ again: \
 	VMULPS V8, V1, V1; \
 	VFMADD213PS (DI)(AX*1), V0, V1; \
 	VMOVUPS V1, (DI)(AX*1); \
-	UNTIL(CX, WIDTH)
+	NEXT_PART(WIDTH)
+
+// UNLESS_512 goes on in the AVX2 form of a routine, with the same registers and arguments.
+#define UNLESS_512(narrow) CMPQ ·vectorBits(SB), $512; JEQ 2(PC); JMP narrow(SB)
 
 #define WIDTH 64
 #define INVERSE_ROOT VRSQRT14PS
@@ -135,56 +143,75 @@ again: \
 #define V14 Z14
 #define V15 Z15
 
-TEXT ·shift512(SB), NOSPLIT, $0-64
+TEXT ·shiftVectors(SB), NOSPLIT, $0-56
 	MOVQ to+0(FP), DI
 	MOVQ from+8(FP), SI
-	MOVQ rows_base+16(FP), R8
-	MOVQ changes_base+40(FP), R9
-	MOVQ changes_len+48(FP), R10
+	MOVQ rows+16(FP), R8
+	MOVQ changes_base+24(FP), R9
+	MOVQ changes_len+32(FP), R10
+	MOVQ size+48(FP), R12
+	UNLESS_512(shift256<>)
 	SHIFT
 	VZEROUPPER
 	RET
 
-TEXT ·output512(SB), NOSPLIT, $0-68
+TEXT ·outputVectors(SB), NOSPLIT, $0-60
 	MOVQ from+0(FP), SI
 	MOVQ head+8(FP), DI
-	MOVQ rows_base+16(FP), R8
-	MOVQ changes_base+40(FP), R9
-	MOVQ changes_len+48(FP), R10
+	MOVQ rows+16(FP), R8
+	MOVQ changes_base+24(FP), R9
+	MOVQ changes_len+32(FP), R10
+	MOVQ size+48(FP), R12
+	UNLESS_512(output256<>)
 	OUTPUT
 	VEXTRACTF64X4 $1, Z14, Y0
 	VADDPS Y0, Y14, Y14
 	TOTAL_OF_Y14
+	VMOVSS X0, ret+56(FP)
 	VZEROUPPER
-	MOVSS X0, ret+64(FP)
 	RET
 
-TEXT ·backpropagate512(SB), NOSPLIT, $0-36
+TEXT ·backpropagateVectors(SB), NOSPLIT, $0-44
 	MOVQ ofSums+0(FP), DI
 	MOVQ ofHead+8(FP), R8
 	MOVQ sums+16(FP), SI
 	MOVQ head+24(FP), R9
-	VBROADCASTSS miss+32(FP), V8
+	MOVQ size+32(FP), R12
+	UNLESS_512(backpropagate256<>)
+	VBROADCASTSS miss+40(FP), V8
 	BACKPROPAGATE
 	VZEROUPPER
 	RET
 
-TEXT ·spread512(SB), NOSPLIT, $0-56
+TEXT ·spreadVectors(SB), NOSPLIT, $0-48
 	MOVQ gradient+0(FP), SI
-	MOVQ rows_base+8(FP), R8
-	MOVQ changes_base+32(FP), R9
-	MOVQ changes_len+40(FP), R10
+	MOVQ rows+8(FP), R8
+	MOVQ changes_base+16(FP), R9
+	MOVQ changes_len+24(FP), R10
+	MOVQ size+40(FP), R12
+	UNLESS_512(spread256<>)
 	SPREAD
 	VZEROUPPER
 	RET
 
-TEXT ·adamStep512(SB), NOSPLIT, $0-100
-	MOVQ weights_base+0(FP), DI
-	MOVQ weights_len+8(FP), CX
-	MOVQ gradient_base+24(FP), SI
-	MOVQ mean_base+48(FP), R8
-	MOVQ square_base+72(FP), R9
-	VBROADCASTSS rate+96(FP), V8
+TEXT ·addScaledVectors(SB), NOSPLIT, $0-28
+	MOVQ to+0(FP), DI
+	MOVQ from+8(FP), SI
+	MOVQ size+16(FP), R12
+	UNLESS_512(addScaled256<>)
+	VBROADCASTSS factor+24(FP), V8
+	ADD_SCALED
+	VZEROUPPER
+	RET
+
+TEXT ·adamStepVectors(SB), NOSPLIT, $0-44
+	MOVQ weights+0(FP), DI
+	MOVQ gradient+8(FP), SI
+	MOVQ mean+16(FP), R8
+	MOVQ square+24(FP), R9
+	MOVQ size+32(FP), R12
+	UNLESS_512(adamStep256<>)
+	VBROADCASTSS rate+40(FP), V8
 	ADAM_STEP
 	VZEROUPPER
 	RET
@@ -227,54 +254,37 @@ TEXT ·adamStep512(SB), NOSPLIT, $0-100
 #define V14 Y14
 #define V15 Y15
 
-TEXT ·shift256(SB), NOSPLIT, $0-64
-	MOVQ to+0(FP), DI
-	MOVQ from+8(FP), SI
-	MOVQ rows_base+16(FP), R8
-	MOVQ changes_base+40(FP), R9
-	MOVQ changes_len+48(FP), R10
+TEXT shift256<>(SB), NOSPLIT, $0-56
 	SHIFT
 	VZEROUPPER
 	RET
 
-TEXT ·output256(SB), NOSPLIT, $0-68
-	MOVQ from+0(FP), SI
-	MOVQ head+8(FP), DI
-	MOVQ rows_base+16(FP), R8
-	MOVQ changes_base+40(FP), R9
-	MOVQ changes_len+48(FP), R10
+TEXT output256<>(SB), NOSPLIT, $0-60
 	OUTPUT
 	TOTAL_OF_Y14
+	VMOVSS X0, ret+56(FP)
 	VZEROUPPER
-	MOVSS X0, ret+64(FP)
 	RET
 
-TEXT ·backpropagate256(SB), NOSPLIT, $0-36
-	MOVQ ofSums+0(FP), DI
-	MOVQ ofHead+8(FP), R8
-	MOVQ sums+16(FP), SI
-	MOVQ head+24(FP), R9
-	VBROADCASTSS miss+32(FP), V8
+TEXT backpropagate256<>(SB), NOSPLIT, $0-44
+	VBROADCASTSS miss+40(FP), V8
 	BACKPROPAGATE
 	VZEROUPPER
 	RET
 
-TEXT ·spread256(SB), NOSPLIT, $0-56
-	MOVQ gradient+0(FP), SI
-	MOVQ rows_base+8(FP), R8
-	MOVQ changes_base+32(FP), R9
-	MOVQ changes_len+40(FP), R10
+TEXT spread256<>(SB), NOSPLIT, $0-48
 	SPREAD
 	VZEROUPPER
 	RET
 
-TEXT ·adamStep256(SB), NOSPLIT, $0-100
-	MOVQ weights_base+0(FP), DI
-	MOVQ weights_len+8(FP), CX
-	MOVQ gradient_base+24(FP), SI
-	MOVQ mean_base+48(FP), R8
-	MOVQ square_base+72(FP), R9
-	VBROADCASTSS rate+96(FP), V8
+TEXT addScaled256<>(SB), NOSPLIT, $0-28
+	VBROADCASTSS factor+24(FP), V8
+	ADD_SCALED
+	VZEROUPPER
+	RET
+
+TEXT adamStep256<>(SB), NOSPLIT, $0-44
+	VBROADCASTSS rate+40(FP), V8
 	ADAM_STEP
 	VZEROUPPER
 	RET

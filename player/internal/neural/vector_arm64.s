@@ -1,4 +1,3 @@
-#include "go_asm.h"
 #include "textflag.h"
 
 // Go's assembler lacks these instructions on four floats. They take register
@@ -11,9 +10,7 @@
 #define INVERSE_ROOT4(n, d) ENCODE(0x6ea1d800, 0, n, d) // FRSQRTE
 #define ROOT_STEP4(m, n, d) ENCODE(0x4ea0fc00, m, n, d) // FRSQRTS
 
-#define ROW (4*const_hidden)
-
-// A row is taken a part at a time, in V0 to V15. R4 is the part's offset.
+// A row is taken a part at a time, in V0 to V15. R4 is the part's offset, and R11 the row's size.
 #define PART 256
 #define QUARTERS(DO) \
 	DO(V0.S4, V1.S4, V2.S4, V3.S4); \
@@ -43,7 +40,6 @@
 // EACH_CHANGE takes the R9 changes at R3, with the sign in V20 and the row, of those at R2, in R6.
 #define EACH_CHANGE(DO) \
 	MOVW $0x3f800000, R10; \
-	MOVD $ROW, R11; \
 	ADD  R4, R2, R12; \
 	MOVD ZR, R5; \
 	B    test; \
@@ -59,21 +55,22 @@ test: \
 	CMP R9, R5; \
 	BLT next
 
-#define UNTIL(end, step) ADD $(step), R4; CMP end, R4; BLT again
+#define NEXT_PART(step) ADD $(step), R4; CMP R11, R4; BLT again
 
-TEXT ·shiftNEON(SB), NOSPLIT, $0-64
+TEXT ·shiftVectors(SB), NOSPLIT, $0-56
 	MOVD to+0(FP), R1
 	MOVD from+8(FP), R0
-	MOVD rows_base+16(FP), R2
-	MOVD changes_base+40(FP), R3
-	MOVD changes_len+48(FP), R9
+	MOVD rows+16(FP), R2
+	MOVD changes_base+24(FP), R3
+	MOVD changes_len+32(FP), R9
+	MOVD size+48(FP), R11
 	MOVD ZR, R4
 
 again:
 	QUARTERS(LOAD)
 	EACH_CHANGE(ADD_ROW)
 	QUARTERS(STORE)
-	UNTIL($ROW, PART)
+	NEXT_PART(PART)
 	RET
 
 // ACTIVATE squares what is positive in four registers, from number n on. V31 is zero.
@@ -89,12 +86,13 @@ again:
 	VFMLA  V18.S4, c, V26.S4; \
 	VFMLA  V19.S4, d, V27.S4
 
-TEXT ·outputNEON(SB), NOSPLIT, $0-68
+TEXT ·outputVectors(SB), NOSPLIT, $0-60
 	MOVD  from+0(FP), R0
 	MOVD  head+8(FP), R1
-	MOVD  rows_base+16(FP), R2
-	MOVD  changes_base+40(FP), R3
-	MOVD  changes_len+48(FP), R9
+	MOVD  rows+16(FP), R2
+	MOVD  changes_base+24(FP), R3
+	MOVD  changes_len+32(FP), R9
+	MOVD  size+48(FP), R11
 	MOVD  ZR, R4
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
@@ -110,21 +108,22 @@ again:
 	ACTIVATE(8)
 	ACTIVATE(12)
 	QUARTERS(WEIGH)
-	UNTIL($ROW, PART)
+	NEXT_PART(PART)
 	ADD4(25, 24, 24)
 	ADD4(27, 26, 26)
 	ADD4(26, 24, 0)
 	ADD_PAIRS4(0, 0, 0)
 	ADD_PAIRS4(0, 0, 0)
-	FMOVS F0, ret+64(FP)
+	FMOVS F0, ret+56(FP)
 	RET
 
-TEXT ·backpropagateNEON(SB), NOSPLIT, $0-36
+TEXT ·backpropagateVectors(SB), NOSPLIT, $0-44
 	MOVD  ofSums+0(FP), R0
 	MOVD  ofHead+8(FP), R1
 	MOVD  sums+16(FP), R2
 	MOVD  head+24(FP), R3
-	FMOVS miss+32(FP), F20
+	MOVD  size+32(FP), R11
+	FMOVS miss+40(FP), F20
 	VDUP  V20.S[0], V20.S4
 	VMOVI $0, V31.B16
 	MOVD  ZR, R4
@@ -141,35 +140,47 @@ again:
 	VFMLA  V3.S4, V4.S4, V0.S4
 	VST1.P [V0.S4], 16(R0)
 	VST1.P [V1.S4], 16(R1)
-	UNTIL($ROW, 16)
+	NEXT_PART(16)
 	RET
 
-TEXT ·spreadNEON(SB), NOSPLIT, $0-56
+TEXT ·spreadVectors(SB), NOSPLIT, $0-48
 	MOVD gradient+0(FP), R0
-	MOVD rows_base+8(FP), R2
-	MOVD changes_base+32(FP), R3
-	MOVD changes_len+40(FP), R9
+	MOVD rows+8(FP), R2
+	MOVD changes_base+16(FP), R3
+	MOVD changes_len+24(FP), R9
+	MOVD size+40(FP), R11
 	MOVD ZR, R4
 
 again:
 	QUARTERS(LOAD)
 	EACH_CHANGE(ADD_TO_ROW)
-	UNTIL($ROW, PART)
+	NEXT_PART(PART)
 	RET
 
-TEXT ·adamStepNEON(SB), NOSPLIT, $0-100
-	MOVD    weights_base+0(FP), R0
-	MOVD    weights_len+8(FP), R9
-	MOVD    gradient_base+24(FP), R1
-	MOVD    mean_base+48(FP), R2
-	MOVD    square_base+72(FP), R3
-	CBZ     R9, done
-	MOVD    $ROW, R11
-	MUL     R11, R9
+TEXT ·addScaledVectors(SB), NOSPLIT, $0-28
+	MOVD  to+0(FP), R6
+	MOVD  from+8(FP), R0
+	MOVD  size+16(FP), R11
+	FMOVS factor+24(FP), F20
+	VDUP  V20.S[0], V20.S4
+	MOVD  ZR, R4
+
+again:
+	QUARTERS(LOAD)
+	QUARTERS(ADD_TO_ROW)
+	NEXT_PART(PART)
+	RET
+
+TEXT ·adamStepVectors(SB), NOSPLIT, $0-44
+	MOVD    weights+0(FP), R0
+	MOVD    gradient+8(FP), R1
+	MOVD    mean+16(FP), R2
+	MOVD    square+24(FP), R3
+	MOVD    size+32(FP), R11
 	MOVD    $·adamFactors(SB), R5
 	VLD3R.P 12(R5), [V16.S4, V17.S4, V18.S4] // for the mean
 	VLD3R   (R5), [V21.S4, V22.S4, V23.S4]   // for the square
-	FMOVS   rate+96(FP), F20
+	FMOVS   rate+40(FP), F20
 	VDUP    V20.S[0], V20.S4
 	VMOVI   $0, V31.B16
 	MOVD    ZR, R4
@@ -200,7 +211,5 @@ again:
 	MUL4(20, 4, 4)
 	VFMLA  V6.S4, V4.S4, V0.S4
 	VST1.P [V0.S4], 16(R0)
-	UNTIL(R9, 16)
-
-done:
+	NEXT_PART(16)
 	RET

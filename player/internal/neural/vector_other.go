@@ -2,21 +2,17 @@
 
 package neural
 
-func shift(to, from *row, rows []row, changes []change) { shiftPlainly(to, from, rows, changes) }
-
-func output(from, head *row, rows []row, changes []change) float32 {
-	return outputPlainly(from, head, rows, changes)
-}
-
-func backpropagate(ofSums, ofHead, sums, head *row, miss float32) {
-	backpropagatePlainly(ofSums, ofHead, sums, head, miss)
-}
-
-func spread(gradient *row, rows []row, changes []change) { spreadPlainly(gradient, rows, changes) }
-
-func adamStep(weights, gradient, mean, square []row, rate float32) {
-	adamStepPlainly(weights, gradient, mean, square, rate)
-}
+import "unsafe"
 
 // vectorBits is the width of the vector code, of which there is none here.
 var vectorBits = 0
+
+// So these are never called.
+var (
+	shiftVectors         func(to, from, rows unsafe.Pointer, changes []change, size uintptr)
+	outputVectors        func(from, head, rows unsafe.Pointer, changes []change, size uintptr) float32
+	backpropagateVectors func(ofSums, ofHead, sums, head unsafe.Pointer, size uintptr, miss float32)
+	spreadVectors        func(gradient, rows unsafe.Pointer, changes []change, size uintptr)
+	addScaledVectors     func(to, from unsafe.Pointer, size uintptr, factor float32)
+	adamStepVectors      func(weights, gradient, mean, square unsafe.Pointer, size uintptr, rate float32)
+)

@@ -7,7 +7,7 @@ import (
 	"throng/internal/term"
 )
 
-// Width is the length of a row of Weights.
+// Width is the greatest length of a row of Weights.
 const Width = hidden
 
 // Weights is a net in plain rows, each with a number for every hidden unit.
@@ -50,10 +50,11 @@ func (t *Trainer) Resumed() bool { return t.stepsBefore > 0 }
 
 // load gives an input that the weights lack a row of zeros, which leaves their values as they were. It
 // loads nothing if the net lacks over a tenth of theirs, as when there was no memory to derive them.
+// Hidden units that they lack start as in a new net, but without a say in the heads.
 func (t *Trainer) load(w Weights) {
-	net, stored := t.net, map[term.Term]row{}
+	net, stored := t.net, map[term.Term][]float32{}
 	for i, name := range w.Names {
-		stored[name] = row(w.Inputs[i])
+		stored[name] = w.Inputs[i]
 	}
 	lacking := maps.Clone(stored)
 	for _, name := range net.inputs.Names {
@@ -63,10 +64,13 @@ func (t *Trainer) load(w Weights) {
 		return
 	}
 	for i, name := range net.inputs.Names {
-		net.rows[i] = stored[name]
+		clear(net.rows[i][:len(w.Bias)])
+		copy(net.rows[i][:], stored[name])
 	}
+	rest := net.rows[len(net.inputs.Names):]
+	clear(rest)
 	for i, r := range w.Rows()[len(w.Names):] {
-		net.rows[len(net.inputs.Names)+i] = row(r)
+		copy(rest[i][:], r)
 	}
 	// The average goes on too, or a short match would replace a long training's by a noisy one.
 	t.stepsBefore, t.merges = w.Steps, int(w.Steps/int64(mergeEvery*net.batchSize()))

@@ -27,9 +27,9 @@ var signature = []struct {
 	{signPlayouts, "tictactoe", "6760 leaves, 39571 playouts, (mark 2 2) with 3717 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "100872 leaves, 68996 playouts, (ride 3 3) with 66787 visits at 50.3542"},
 	{signPlayouts, "trio", "100267 leaves, 312763 playouts, (mark 3 3) with 100109 visits at 91.5674"},
-	{signNet, "breakthrough", "100753 leaves, 0 playouts, (move 3 2 4 3) with 1354 visits at 50.4261"},
-	{signNet, "tictactoe", "8264 leaves, 0 playouts, (mark 2 2) with 472 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 24 visits at 50.5301"},
+	{signNet, "breakthrough", "100461 leaves, 0 playouts, (move 4 2 3 3) with 2190 visits at 51.0760"},
+	{signNet, "tictactoe", "6581 leaves, 0 playouts, (mark 1 3) with 267 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 23 visits at 51.4868"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }
