@@ -95,7 +95,7 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 		}
 		return w.leaveMixed(d, n)
 	}
-	if untried := n.edges()[n.tried:]; len(untried) > 0 {
+	if untried := n.edges()[n.tried:]; len(untried) > 0 && w.traits.Sampled {
 		w.takeLanes(d, len(untried))
 		d.edges, d.first = untried[:d.lanes], int(n.tried)
 		n.tried += uint32(d.lanes)
@@ -104,8 +104,10 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 	var e *edge
 	if n.draw == byChance {
 		e = w.leastVisited(n)
-	} else if place := w.policy.choose(n, int(n.mover), n.edges()); place >= 0 {
-		e = &n.edges()[place]
+	} else if place := w.policy.choose(n, int(n.mover), n.edges()[:n.tried]); place >= 0 {
+		if e = &n.edges()[place]; place+1 == int(n.tried) {
+			n.admitBest()
+		}
 	}
 	if e == nil {
 		return 0, false

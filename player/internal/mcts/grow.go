@@ -44,6 +44,7 @@ func (w *worker) grow() error {
 		}
 	}
 	w.batch.Apply(w.joints)
+	w.prefetch(count)
 	for lane, d := range w.growing[:count] {
 		if d.steps > 0 {
 			w.read(d, lane)
@@ -218,8 +219,11 @@ func (w *worker) newTurn(state engine.State, mover int, moves []engine.Move, dra
 
 // shuffleInto makes edges like blank for the first moves, in an order that keeps that of the rules from biasing ties.
 func (w *worker) shuffleInto(edges []edge, moves []engine.Move, blank edge) {
+	random := w.random.Uint64() | 1
 	for i := range edges {
-		j := w.random.IntN(i + 1)
+		// One number serves all, since drawing is dearer than the rest.
+		random *= 0xd1342543de82ef95
+		j := random >> 32 * uint64(i+1) >> 32
 		blank.move = moves[i]
 		edges[i] = edges[j]
 		edges[j] = blank
@@ -323,8 +327,12 @@ func (w *worker) finish(r ref) ref {
 	if n.tried > 0 {
 		w.tighten(n)
 	}
-	if edges[len(edges)-1].visits > 0 {
-		n.tried = n.width // the policy has valued them all
+	switch {
+	case w.traits.Sampled:
+	case priors != nil || n.draw == byChance:
+		n.tried = n.width
+	default:
+		n.admitBest()
 	}
 	return w.publish(r)
 }

@@ -51,7 +51,11 @@ func search(t testing.TB, tree *Tree, leaves int) {
 			t.Fatalf("a node is locked or not in the table: %+v", n)
 		}
 		for i, e := range n.edges() {
-			if e.pending != 0 || n.mover != mixed && (e.visits > 0) != (i < int(n.tried)) || e.floor > e.ceiling {
+			inOrder := (e.visits > 0) == (i < int(n.tried))
+			if !tree.traits.Sampled && i >= int(n.tried) && n.mover != mixed {
+				inOrder = e.visits == 1 && e.child == 0 && e.guess <= n.edges()[n.tried-1].guess
+			}
+			if e.pending != 0 || n.mover != mixed && !inOrder || e.floor > e.ceiling {
 				t.Fatalf("edge %d of %d tried is in disorder: %+v", i, n.tried, e)
 			}
 		}

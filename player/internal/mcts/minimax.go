@@ -166,6 +166,21 @@ func (p *minimax) arrive(d *descent, built *node) {
 	p.settle(d)
 }
 
+// admitBest adds the best of the other edges to those to choose from. They differ only by their
+// guesses, so the rest can wait until it has been chosen.
+func (n *node) admitBest() {
+	rest := n.edges()[n.tried:]
+	if len(rest) == 0 {
+		return
+	}
+	var best uint64
+	for i := range rest {
+		best = max(best, uint64(rest[i].guess)<<32|uint64(i))
+	}
+	rest[0], rest[uint32(best)] = rest[uint32(best)], rest[0]
+	n.tried++
+}
+
 func (p *minimax) weight() int { return 1 }
 
 // choose returns -1 if all moves are being expanded.
@@ -217,7 +232,7 @@ func (p *minimax) update(n *node, e *edge, child *node, g guess) guess {
 	} else if g >= n.guess {
 		n.guess = g
 	} else if was == n.guess {
-		edges := n.edges()
+		edges := n.edges()[:n.tried]
 		for i := range edges {
 			g = max(g, edges[i].guess)
 		}

@@ -24,7 +24,8 @@ type node struct {
 	width      uint32 // the number of edges
 
 	// The rest is guarded by the lock.
-	tried  uint32 // edges[:tried] have been given playouts
+	// edges[:tried] have been given playouts, or if they were guessed, are those to choose from.
+	tried  uint32
 	visits uint32
 	links  ref // of a mixed node: its joint moves so far
 	// solvedMoves counts the joint moves of a mixed node that are solved. At any other
@@ -180,14 +181,17 @@ func (n *node) mean(role int) float32 {
 
 // value is a role's expected goal, from 0 to 1. It needs the lock unless the node is solved.
 func (n *node) value(role int) float32 {
-	floor, ceiling := n.seats()[role].getBounds()
-	if floor == ceiling {
+	s := &n.seats()[role]
+	floor, ceiling := s.getBounds()
+	switch {
+	case floor == ceiling:
 		return unit(floor)
+	case n.solved():
+		return float32(s.sum)
+	case n.visits == 0:
+		return clamp(0.5, floor, ceiling)
 	}
-	if n.solved() {
-		return float32(n.seats()[role].sum)
-	}
-	return clamp(n.mean(role), floor, ceiling)
+	return clamp(float32(s.sum/float64(n.visits)), floor, ceiling)
 }
 
 // chooser returns the role whose moves a node's edges are, or mixed.
@@ -216,7 +220,15 @@ func (t *Tree) appendJoint(into []engine.Move, n *node, move engine.Move) []engi
 	return into
 }
 
-func unit(goal uint8) float32 { return float32(goal) / 100 }
+func unit(goal uint8) float32 { return units[goal] }
+
+// units saves a division at every step of a backup.
+var units = func() (table [256]float32) {
+	for goal := range table {
+		table[goal] = float32(goal) / 100
+	}
+	return table
+}()
 
 func clamp(value float32, floor, ceiling uint8) float32 {
 	if value < unit(floor) {

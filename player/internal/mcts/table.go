@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"throng/internal/engine"
 	"throng/player/internal/cache"
@@ -86,6 +87,21 @@ func (t *Tree) publish(r ref) ref {
 		}
 		if bucket.CompareAndSwap(uint32(n.next), uint32(r)) {
 			return r
+		}
+	}
+}
+
+// prefetch fetches the buckets of the first lanes' states, and then their first nodes, all at once instead of in turn.
+func (w *worker) prefetch(lanes int) {
+	w.buckets = w.buckets[:0]
+	for lane := 0; lane < lanes && lanes > 1; lane++ {
+		w.peeked = w.batch.State(lane, w.peeked[:0])
+		w.buckets = append(w.buckets, w.bucket(w.hashOf(w.peeked, false)))
+		cache.Prefetch((*uint32)(unsafe.Pointer(w.buckets[lane])))
+	}
+	for _, bucket := range w.buckets {
+		if r := ref(bucket.Load()); r != 0 {
+			cache.Prefetch(&w.node(r).hash)
 		}
 	}
 }

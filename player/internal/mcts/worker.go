@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"throng/internal/engine"
@@ -68,6 +69,8 @@ type worker struct {
 	firsts   []engine.Move
 	goals    engine.State
 	ends     []int
+	peeked   engine.State
+	buckets  []*atomic.Uint32
 	rows     []row
 	sums     []float64
 	values   []float32
@@ -102,7 +105,7 @@ func (w *worker) run(ctx context.Context, target int64, shows bool) (err error) 
 		now := time.Now()
 		if shows && now.After(showAt) {
 			w.show()
-			showAt = now.Add(max(showEvery, min(20*time.Since(now), 10*showEvery)))
+			showAt = now.Add(max(showEvery, min(50*time.Since(now), 10*showEvery)))
 		}
 		if now.Sub(yielded) > yieldEvery || w.seen == 0 {
 			runtime.Gosched()

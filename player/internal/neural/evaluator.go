@@ -11,7 +11,6 @@ func (n *Net) Traits() evaluator.Traits {
 func (n *Net) NewFunc() func(*evaluator.Leaves) {
 	var a accumulator
 	return func(l *evaluator.Leaves) {
-		words := len(n.inputs.Initial)
 		a.focusOn(n, l.State(0))
 		l.Values = append(l.Values, make([]float32, n.roles*l.Count)...)
 		for _, g := range l.Groups {
@@ -20,9 +19,7 @@ func (n *Net) NewFunc() func(*evaluator.Leaves) {
 			}
 			children := l.States(g)
 			a.pivotOn(children)
-			for i := range g.Count {
-				a.evaluate(l.Values[(g.First+i)*n.roles:], children[i*words:][:words], g.Mover)
-			}
+			a.evaluate(l.Values[g.First*n.roles:], children, g.Mover)
 		}
 	}
 }

@@ -130,19 +130,29 @@ func (a *accumulator) logit(child engine.State, head *row) float32 {
 	return output(a.sums, head, a.net.rows, a.changes)
 }
 
-// evaluate sets the players' values for one of those states.
-func (a *accumulator) evaluate(values []float32, child engine.State, mover int) {
-	n := a.net
-	a.changes = appendChanges(a.changes[:0], a.pivot, child)
-	if n.opposed {
-		own := n.learnt[mover][0]
-		share := Share(output(a.sums, n.head(mover, own), n.rows, a.changes))
-		values[own], values[n.players[0]+n.players[1]-own] = share, 1-share
-		return
+// evaluate sets the players' values for some of those states, one after another.
+func (a *accumulator) evaluate(values []float32, children []uint64, mover int) {
+	n, words := a.net, len(a.pivot)
+	learnt, count := n.learnt[mover], len(children)/words
+	for i := range count {
+		a.changes = appendChanges(a.changes[:0], a.pivot, children[i*words:])
+		if len(learnt) == 1 {
+			values[i*n.roles+learnt[0]] = output(a.sums, n.head(mover, learnt[0]), n.rows, a.changes)
+			continue
+		}
+		shift(a.childSums, a.sums, n.rows, a.changes)
+		for _, role := range learnt {
+			values[i*n.roles+role] = output(a.childSums, n.head(mover, role), nil, nil)
+		}
 	}
-	shift(a.childSums, a.sums, n.rows, a.changes)
-	for _, role := range n.players {
-		values[role] = Share(output(a.childSums, n.head(mover, role), nil, nil))
+	// In a loop of their own, the CPU works on several of these at once.
+	for _, role := range learnt {
+		for at := 0; at < count*n.roles; at += n.roles {
+			share := Share(values[at+role])
+			if values[at+role] = share; n.opposed {
+				values[at+n.players[0]+n.players[1]-role] = 1 - share
+			}
+		}
 	}
 }
 

@@ -23,11 +23,11 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100778 leaves, 101090 playouts, (drop 4) with 101024 visits at 63.7239"},
-	{signPlayouts, "tictactoe", "6760 leaves, 39571 playouts, (mark 2 2) with 3717 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "100872 leaves, 68996 playouts, (ride 3 3) with 66787 visits at 50.3542"},
-	{signPlayouts, "trio", "100267 leaves, 312763 playouts, (mark 3 3) with 100109 visits at 91.5674"},
-	{signNet, "breakthrough", "100461 leaves, 0 playouts, (move 4 2 3 3) with 2190 visits at 51.0760"},
+	{signPlayouts, "connectfour", "100605 leaves, 101022 playouts, (drop 4) with 99596 visits at 63.6637"},
+	{signPlayouts, "tictactoe", "6867 leaves, 40500 playouts, (mark 3 1) with 2974 visits at 50.0000"},
+	{signPlayouts, "lightcycles", "100518 leaves, 69708 playouts, (ride 2 2) with 159797 visits at 48.9227"},
+	{signPlayouts, "trio", "100373 leaves, 316369 playouts, (mark 3 3) with 94747 visits at 91.9297"},
+	{signNet, "breakthrough", "100793 leaves, 0 playouts, (move 4 2 3 3) with 2208 visits at 50.9012"},
 	{signNet, "tictactoe", "6581 leaves, 0 playouts, (mark 1 3) with 267 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 23 visits at 51.4868"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
