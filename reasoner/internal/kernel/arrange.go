@@ -35,6 +35,7 @@ type arrangement struct {
 	cover *cover
 	// factored is nil if their census is plain.
 	factored    *products
+	groups      []group
 	firstSignal int
 }
 
@@ -59,6 +60,9 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 			return graph, nil
 		}
 		choices[role].Grid, a.firstSignal = a.cover.Grid, graph.Inputs()+len(signals)
+		if a.factored != nil {
+			a.groups = a.factored.groupColumns(a.cover.Grid, len(g.Net.Facts))
+		}
 		stuck.add(role, legal)
 		for line := range a.cover.lines() + 1 {
 			signals[a.firstSignal+line] = signal{role, line}
@@ -108,7 +112,7 @@ func (r *rewiring) buildTests() {
 			}
 			continue
 		}
-		for i, played := range a.cover.wires(r.Graph, a.firstSignal, conditions) {
+		for i, played := range a.cover.wires(newLineWires(r.Graph, a.firstSignal, a.cover.Grid, a.groups), conditions) {
 			if node := r.found.roles[role].nodes[i]; node < old.Inputs() {
 				r.Set(circuit.WireOf(node), played)
 			} else {
@@ -141,5 +145,7 @@ func (r *rewiring) census(a *arrangement, legal []circuit.Wire) census {
 	case a.factored == nil:
 		return plainCensus(a.cover.Grid, legal)
 	}
-	return a.factored.factoredCensus(r.Graph, a.cover.Grid, a.factored.wires(r.Graph, r.OfAll), a.firstSignal)
+	c := a.factored.factoredCensus(r.Graph, a.cover.Grid, a.factored.wires(r.Graph, r.OfAll), a.firstSignal)
+	c.groups = a.groups
+	return c
 }

@@ -16,7 +16,7 @@ type census struct {
 	// them a row's terms are the legality of its cells, and the chooser gathers those.
 	columns []circuit.Wire
 	// groups, if there are any, split the columns so that at most one of each is legal.
-	groups [][]int
+	groups []group
 }
 
 // rowCensus has as many legal moves as true terms, or none unless the guard holds.
@@ -84,29 +84,7 @@ func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, atoms []circuit
 	for _, sum := range columns {
 		c.columns = append(c.columns, graph.SumOfProducts(sum))
 	}
-	c.groups = p.exclusiveColumns(g)
 	return c
-}
-
-// maxGrouped bounds the columns that are compared in pairs.
-const maxGrouped = 2048
-
-// exclusiveColumns groups those such as the different pieces that might move from one square.
-func (p *products) exclusiveColumns(g *Grid) [][]int {
-	if g.Columns > maxGrouped {
-		return nil
-	}
-	columns, needs := make([][]Cell, g.Columns), make([][]int, g.Columns)
-	for _, cell := range slices.Concat(g.Rows...) {
-		columns[cell.Column] = append(columns[cell.Column], cell)
-	}
-	for i, cells := range columns {
-		needs[i] = propnet.Intersection(p.of(cells))
-	}
-	if groups := p.exclusive(needs); len(groups) < g.Columns {
-		return groups
-	}
-	return nil
 }
 
 // factoredCost estimates what a grid's factored census and its counting take.
@@ -119,8 +97,8 @@ func (p *products) factoredCost(limits budget.Limits, g *Grid) (cost int) {
 	if graph.Err() != nil {
 		return math.MaxInt / 2
 	}
-	if c.groups != nil {
-		cost -= (columnCost - groupedCost) * (g.Columns - len(c.groups))
+	if groups := p.groupColumns(g, 0); groups != nil {
+		cost -= (columnCost - groupedCost) * (g.Columns - len(groups))
 	}
 	counted := map[string]bool{}
 	for _, row := range c.rows {

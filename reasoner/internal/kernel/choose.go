@@ -95,7 +95,7 @@ func (c *chooser) countRow(row int) number {
 }
 
 // choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
-// Each rank below the total leads to a legal move of its own.
+// Columns that facts tell apart are set together. Each rank below the total leads to a legal move of its own.
 func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
 	if c.rows[0] = enabled; len(c.Rows) > 1 {
@@ -115,8 +115,8 @@ func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	groups := make([]lanes.Bit, len(c.census.groups))
 	c.nth(rank, c.anyInGroup, enabled, groups)
 	for i, group := range c.census.groups {
-		for _, column := range group {
-			if c.columns[column] = groups[i]; len(group) > 1 {
+		for _, column := range group.columns {
+			if c.columns[column] = groups[i]; len(group.columns) > 1 && group.tells == nil {
 				c.columns[column] = c.And(groups[i], c.bit(c.census.columns[column]))
 			}
 		}
@@ -127,7 +127,7 @@ func (c *chooser) choose(enabled lanes.Bit, rank number) {
 const columnBlock = 12
 
 func (c *chooser) anyInGroup(group int) (any lanes.Bit) {
-	for _, column := range c.census.groups[group] {
+	for _, column := range c.census.groups[group].columns {
 		any = c.Or(any, c.bit(c.census.columns[column]))
 	}
 	return any

@@ -113,7 +113,7 @@ func holds(graph *propnet.Graph, w circuit.Wire, input func(node int) bool) bool
 
 func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 	const facts = 7
-	merged, grouped := 0, 0
+	merged, grouped, told := 0, 0, 0
 	for seed := range uint64(120) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
 		moves := 2 + random.IntN([]int{3, 12, 90}[seed%3])
@@ -122,6 +122,7 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(grid, legal)}
 		if p := newProducts(graph, legal, nil); seed%2 == 1 && len(grid.Rows) > 1 {
 			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
+			c.census.groups = p.groupColumns(grid, facts*int(seed/2%2))
 		}
 		state, statePlanes := b.number(1<<facts - 1)
 		c.bit = newLowering(b.Kernel, graph, func(node int) lanes.Bit {
@@ -134,16 +135,23 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 		rank, rankPlanes := b.number(c.total().most - 1)
 		c.choose(enabled, rank)
 		merged += moves - c.total().most
-		if groups := c.census.groups; groups != nil {
-			grouped += grid.Columns - len(groups)
+		tells := map[int][]circuit.Wire{}
+		for _, group := range c.census.groups {
+			grouped, told = grouped+len(group.columns)-1, told+len(group.tells)
+			for i, tell := range group.tells {
+				tells[group.columns[i]] = tell
+			}
 		}
 		total, rows, columns := b.output(c.total().bits), b.output(c.rows), b.output(c.columns)
 		run := b.compile(t)
 
 		for range 12 {
 			facts, unchosen := random.IntN(1<<facts), map[[2]int]bool{}
+			fails := func(w circuit.Wire) bool {
+				return !holds(graph, w, func(node int) bool { return facts>>(node-1)&1 == 1 })
+			}
 			for move, w := range legal {
-				if holds(graph, w, func(node int) bool { return facts>>(node-1)&1 == 1 }) {
+				if !fails(w) {
 					unchosen[[2]int{grid.rowOf[move], grid.columnOf[move]}] = true
 				}
 			}
@@ -156,9 +164,9 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 			}
 			for lane := range count + 8 {
 				var marked []int
-				for _, planes := range [][]lanes.Plane{rows, columns} {
+				for axis, planes := range [][]lanes.Plane{rows, columns} {
 					for i, plane := range planes {
-						if b.at(plane, lane) {
+						if b.at(plane, lane) && (axis == 0 || !slices.ContainsFunc(tells[i], fails)) {
 							marked = append(marked, i)
 						}
 					}
@@ -171,8 +179,8 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if merged < 100 || grouped < 20 {
-		t.Errorf("only %d moves shared a term, and %d columns a group", merged, grouped)
+	if merged < 100 || grouped < 20 || told < 10 {
+		t.Errorf("only %d moves shared a term, %d columns a group, and %d had tells", merged, grouped, told)
 	}
 }
 

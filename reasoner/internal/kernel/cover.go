@@ -5,7 +5,6 @@ import (
 
 	"throng/internal/circuit"
 	"throng/reasoner/internal/budget"
-	"throng/reasoner/internal/propnet"
 )
 
 // cover writes tests of moves in terms of a grid's lines, which are its rows and
@@ -216,33 +215,34 @@ func (c *cover) extend(p, user int, entries []entry, offered bool) {
 	c.cost += gatesOf(entries)
 }
 
-// wires builds the tests, given the node of the first line's signal and each condition's wire.
-func (c *cover) wires(graph *propnet.Graph, firstLine int, conditions []circuit.Wire) (wires []circuit.Wire) {
+// wires builds the tests, given each condition's wire.
+func (c *cover) wires(lines lineWires, conditions []circuit.Wire) (wires []circuit.Wire) {
 	patterns := make([]circuit.Wire, len(c.patterns))
 	for i, p := range c.patterns {
 		var sum lineSum
 		for _, e := range p.entries {
-			sum.add(circuit.WireOf(firstLine+e.line), conditions[e.condition])
+			sum.add(e.line, conditions[e.condition])
 		}
-		patterns[i] = sum.wire(graph)
+		patterns[i] = lines.Or(sum.terms(lines)...)
 	}
 	for _, t := range c.tests {
-		if !graph.Work(len(t.whole) + len(t.parts)) {
+		if !lines.Work(len(t.whole) + len(t.parts)) {
 			break
 		}
 		var sum lineSum
+		var terms []circuit.Wire
 		for _, line := range t.whole {
-			sum.add(circuit.WireOf(firstLine+line), circuit.True)
+			sum.add(line, circuit.True)
 		}
 		for _, part := range t.parts {
 			if len(c.Rows) == 1 && part.line == 0 {
 				// Every column implies the only row.
-				sum.add(patterns[part.pattern], circuit.True)
+				terms = append(terms, patterns[part.pattern])
 			} else {
-				sum.add(circuit.WireOf(firstLine+part.line), patterns[part.pattern])
+				sum.add(part.line, patterns[part.pattern])
 			}
 		}
-		wires = append(wires, sum.wire(graph))
+		wires = append(wires, lines.Or(append(terms, sum.terms(lines)...)...))
 	}
 	return wires
 }
@@ -250,12 +250,12 @@ func (c *cover) wires(graph *propnet.Graph, firstLine int, conditions []circuit.
 // lineSum is a disjunction of lines, each with a condition.
 type lineSum struct {
 	conditions []circuit.Wire
-	lines      map[circuit.Wire][]circuit.Wire
+	lines      map[circuit.Wire][]int
 }
 
-func (s *lineSum) add(line, condition circuit.Wire) {
+func (s *lineSum) add(line int, condition circuit.Wire) {
 	if s.lines == nil {
-		s.lines = map[circuit.Wire][]circuit.Wire{}
+		s.lines = map[circuit.Wire][]int{}
 	}
 	if s.lines[condition] == nil {
 		s.conditions = append(s.conditions, condition)
@@ -263,14 +263,13 @@ func (s *lineSum) add(line, condition circuit.Wire) {
 	s.lines[condition] = append(s.lines[condition], line)
 }
 
-func (s *lineSum) wire(graph *propnet.Graph) circuit.Wire {
-	var sum []circuit.Wire
+func (s *lineSum) terms(lines lineWires) (terms []circuit.Wire) {
 	for _, condition := range s.conditions {
-		if condition == circuit.True {
-			sum = append(sum, s.lines[condition]...)
+		if chosen := lines.among(s.lines[condition]); condition == circuit.True {
+			terms = append(terms, chosen...)
 		} else {
-			sum = append(sum, graph.And(condition, graph.Or(s.lines[condition]...)))
+			terms = append(terms, lines.And(condition, lines.Or(chosen...)))
 		}
 	}
-	return graph.Or(sum...)
+	return terms
 }

@@ -52,7 +52,7 @@ func TestCoverIsTrueForJustTheTestedMoves(t *testing.T) {
 		tests := randomTests(random, g, conditions)
 		graph := propnet.NewGraph(ample, conditions+g.lines(), 0)
 		c := newCover(ample.Meter(1), g, tests, math.MaxInt)
-		wires := c.wires(graph, conditions, []circuit.Wire{always: circuit.True, circuit.WireOf(1), circuit.WireOf(2)})
+		wires := c.wires(lineWires{Graph: graph, first: conditions}, []circuit.Wire{always: circuit.True, circuit.WireOf(1), circuit.WireOf(2)})
 		for _, p := range c.patterns {
 			shared += len(p.users) - 1
 		}

@@ -26,10 +26,16 @@ type Step struct {
 type Choice struct {
 	// Moves lists what the role can play in this phase, as the grid numbers them.
 	Moves []engine.Move
-	// Grid is nil unless there are several. The chosen row is marked in the
-	// planes from Marks on, unless there is but one, and then the chosen column.
-	Grid  *Grid
-	Marks lanes.Plane
+	// Grid is nil unless there are several. Then each of its lines has a mark.
+	Grid          *Grid
+	Rows, Columns []Mark
+}
+
+// A Mark shows the lanes that chose a line: those of the plane in which
+// all the facts, plain or inverted, held before the step.
+type Mark struct {
+	Plane lanes.Plane
+	Facts []circuit.Wire
 }
 
 var errNoLookahead = errors.New("the game is too large to look a move ahead in")
@@ -163,22 +169,33 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 	moving := k.And(open, able)
 	k.Write(g.Running, moving)
 	k.Write(g.Unfinished, k.Or(k.Read(g.Unfinished), k.And(open, able.Not())))
+	planes := map[lanes.Bit]lanes.Plane{moving: g.Running}
 	for i, c := range choosers {
 		if c.Grid == nil {
 			continue
 		}
 		c.choose(moving, k.below(c.total(), k.Random))
-		marks := c.columns
-		if len(c.rows) > 1 {
-			marks = append(c.rows, marks...)
-		}
-		step.Choices[i].Marks = step.End
-		for _, mark := range marks {
-			k.Write(step.End, mark)
-			step.End++
+		choice := &step.Choices[i]
+		choice.Rows, choice.Columns = step.mark(c.rows, planes), step.mark(c.columns, planes)
+		for _, group := range c.census.groups {
+			for j, tell := range group.tells {
+				choice.Columns[group.columns[j]].Facts = tell
+			}
 		}
 	}
 	return moving
+}
+
+// mark writes the bits that have no plane yet.
+func (s *Step) mark(bits []lanes.Bit, planes map[lanes.Bit]lanes.Plane) (marks []Mark) {
+	for _, b := range bits {
+		if planes[b] == 0 {
+			planes[b], s.End = s.End, s.End+1
+			s.Kernel.Write(planes[b], b)
+		}
+		marks = append(marks, Mark{Plane: planes[b]})
+	}
+	return marks
 }
 
 // hold returns next in the moving lanes and old in the others. Most facts stay

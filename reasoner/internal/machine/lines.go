@@ -6,7 +6,6 @@ import (
 
 	"throng/internal/engine"
 	"throng/reasoner/internal/kernel"
-	"throng/reasoner/internal/lanes"
 )
 
 // lines holds the moves of one playout in each lane.
@@ -15,9 +14,16 @@ type lines struct {
 	// move for each ply and role.
 	movers []mask
 	moves  []engine.Move
+	// before is Work as the latest step found it.
+	before []uint64
 }
 
 func (l *lines) reset() { l.movers, l.moves = l.movers[:0], l.moves[:0] }
+
+// remember is called before a step that is to be recorded.
+func (b *batch) remember() {
+	b.before = append(b.before[:0], b.planeRun(b.game.Work, len(b.game.Net.Facts))...)
+}
 
 // record notes the joint moves of the step just taken.
 func (b *batch) record(choices []kernel.Choice) {
@@ -34,15 +40,11 @@ func (b *batch) record(choices []kernel.Choice) {
 			}
 			continue
 		}
-		rows, columns := choice.Marks, choice.Marks+lanes.Plane(len(choice.Grid.Rows))
-		if len(choice.Grid.Rows) == 1 {
-			rows, columns = b.game.Running, choice.Marks
-		}
 		for row, cells := range choice.Grid.Rows {
-			for w, inRow := range b.plane(rows + lanes.Plane(row)) {
+			for w, inRow := range b.plane(choice.Rows[row].Plane) {
 				// In a meaningless state the chosen column may miss the row.
 				for i := 0; inRow != 0 && i < len(cells); i++ {
-					chose := inRow & b.memory[(int(columns)+cells[i].Column)*b.words+w]
+					chose := b.marked(&choice.Columns[cells[i].Column], w, inRow)
 					for inRow &^= chose; chose != 0; chose &= chose - 1 {
 						moves[w<<6|bits.TrailingZeros64(chose)] = choice.Moves[cells[i].Move]
 					}
@@ -50,6 +52,19 @@ func (b *batch) record(choices []kernel.Choice) {
 			}
 		}
 	}
+}
+
+// marked returns those of a word's lanes that a mark shows.
+func (b *batch) marked(m *kernel.Mark, word int, among uint64) uint64 {
+	among &= b.memory[int(m.Plane)*b.words+word]
+	for i := 0; among != 0 && i < len(m.Facts); i++ {
+		held := b.before[(m.Facts[i].Node()-1)*b.words+word]
+		if m.Facts[i].Inverted() {
+			held = ^held
+		}
+		among &= held
+	}
+	return among
 }
 
 func (b *batch) Line(lane int, into []engine.Move) []engine.Move {

@@ -114,6 +114,9 @@ func (b *batch) play(r request) engine.Tally {
 		if waiting > 0 || r.lines {
 			turns = min(turns, 1)
 		}
+		if r.lines {
+			b.remember()
+		}
 		if s.Turns = max(turns, 1); turns > 0 {
 			s.Run(b.memory, b.game.Running)
 		} else {
