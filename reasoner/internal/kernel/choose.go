@@ -94,12 +94,21 @@ func (c *chooser) countRow(row int) number {
 	return c.only(counter.total(), c.bit(c.census.rows[row].guard))
 }
 
+// fewRows are worth a gate each for the way down not to wait until it is known which lanes are enabled.
+const fewRows = 12
+
 // choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
 // Columns that facts tell apart are set together. Each rank below the total leads to a legal move of its own.
 func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
-	if c.rows[0] = enabled; len(c.Rows) > 1 {
+	switch {
+	case len(c.Rows) == 1:
+		c.rows[0] = enabled
+	case len(c.Rows) > fewRows:
 		rank = c.descend(c.tree, rank, enabled, c.rows)
+	default:
+		rank = c.descend(c.tree, rank, lanes.True, c.rows)
+		c.rows = c.only(number{bits: c.rows}, enabled).bits
 	}
 	switch {
 	case len(c.Rows) == 1:

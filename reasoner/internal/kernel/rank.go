@@ -55,6 +55,11 @@ func (k arithmetic) swapBlocks(vectors []lanes.Bit, span int) {
 			continue
 		}
 		b := vectors[i+span]
+		if len(vectors) == 4 {
+			// Two more gates make a shorter chain, which is what a small game waits for.
+			vectors[i], vectors[i+span] = k.Mux(even, a, k.ShiftLeft(b, span)), k.Mux(even, k.ShiftRight(a, span), b)
+			continue
+		}
 		differ := k.And(k.Xor(k.ShiftRight(a, span), b), even)
 		if vectors[i+span] = k.Xor(b, differ); b == lanes.False {
 			vectors[i] = k.And(a, even)

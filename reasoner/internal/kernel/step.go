@@ -165,10 +165,13 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 	for _, c := range choosers {
 		able = k.And(able, k.nonzero(c.total()))
 	}
-	open := k.And(k.Read(g.Running), terminal().Not())
-	moving := k.And(open, able)
-	k.Write(g.Running, moving)
-	k.Write(g.Unfinished, k.Or(k.Read(g.Unfinished), k.And(open, able.Not())))
+	var moving lanes.Bit
+	k.Aside(func() {
+		open := k.And(k.Read(g.Running), terminal().Not())
+		moving = k.And(open, able)
+		k.Write(g.Running, moving)
+		k.Write(g.Unfinished, k.Or(k.Read(g.Unfinished), k.And(open, able.Not())))
+	})
 	planes := map[lanes.Bit]lanes.Plane{moving: g.Running}
 	for i, c := range choosers {
 		if c.Grid == nil {

@@ -69,6 +69,8 @@ type Kernel struct {
 	// random planes, from firstRandom on, are renewed before anything else runs.
 	firstRandom Plane
 	random      int
+	// aside is the range of gates that are in no hurry.
+	aside [2]int32
 	// guard and next place it in a chain.
 	guard Plane
 	next  *Kernel

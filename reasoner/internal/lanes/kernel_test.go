@@ -56,6 +56,9 @@ func newExample(seed uint64, words int) example {
 	}
 	unwritten := random.Perm(planes)
 	for len(unwritten) > planes/4 {
+		if random.IntN(40) == 0 {
+			k.aside = [2]int32{k.aside[1], int32(len(k.gates))}
+		}
 		a, x := pick()
 		b, y := pick()
 		c, z := pick()
