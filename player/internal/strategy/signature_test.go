@@ -24,7 +24,7 @@ var signature = []struct {
 	game, want string
 }{
 	{signPlayouts, "connectfour", "100605 leaves, 101022 playouts, (drop 4) with 99596 visits at 63.6637"},
-	{signPlayouts, "tictactoe", "6867 leaves, 40500 playouts, (mark 3 1) with 2974 visits at 50.0000"},
+	{signPlayouts, "tictactoe", "7637 leaves, 45342 playouts, (mark 3 1) with 3016 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "100518 leaves, 69708 playouts, (ride 2 2) with 159797 visits at 48.9227"},
 	{signPlayouts, "trio", "100373 leaves, 316369 playouts, (mark 3 3) with 94747 visits at 91.9297"},
 	{signNet, "breakthrough", "100793 leaves, 0 playouts, (move 4 2 3 3) with 2208 visits at 50.9012"},

@@ -25,7 +25,7 @@ func (k *Kernel) chain() iter.Seq[*Kernel] {
 func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruction, end Plane) {
 	all = renewRandom(first, b.fromMemory)
 	for k := range first.chain() {
-		code, used := allocate(b.schedule(k).weave(k.aside[0], k.aside[1]), b.registers, b.fromMemory, firstScratch)
+		code, used := allocate(b.schedule(k).weave(k.aside[0], k.aside[1]).hoist(), b.registers, b.fromMemory, firstScratch)
 		if b.shorten != nil && k.Err() == nil {
 			used = b.shorten(code, firstScratch)
 		}
