@@ -67,7 +67,8 @@ type offer struct {
 	facts factSet
 }
 
-// witnesses fails if the atom rests on over 64 facts, or has too many witnesses.
+// witnesses fails if the atom rests on over 64 facts, or has too many witnesses. It ignores the signs of
+// literals: relax has seen to it that only static atoms are negated, and those are folded away.
 func (g *grounder) witnesses(atom Atom, rulesOf [][]int) (all [][]term.Term, found bool) {
 	s := witnessSearch{grounder: g, readers: map[Atom][]int{}, found: map[Atom][]factSet{}}
 	if s.start(atom, rulesOf); len(s.facts) > 64 {
