@@ -31,14 +31,34 @@ func (b *batch) Load(states []engine.State) {
 		return
 	}
 	b.findRuns(states)
-	for chunk := range wordsFor(facts) {
-		planes := b.planeRun(b.game.State+lanes.Plane(64*chunk), min(64, facts-64*chunk))
-		if clear(planes); b.alike(chunk) {
-			b.broadcast(planes, chunk)
-		} else {
-			b.transposeIn(planes, states, chunk)
+	words := wordsFor(facts)
+	for first := 0; first < words; first += lineWords {
+		same := first+lineWords <= words && b.sameLine(first)
+		for chunk := first; chunk < min(first+lineWords, words); chunk++ {
+			planes := b.planeRun(b.game.State+lanes.Plane(64*chunk), min(64, facts-64*chunk))
+			if clear(planes); same {
+				b.broadcast(planes, chunk, nil)
+			} else if b.alike(chunk) {
+				b.broadcast(planes, chunk, b.runs)
+			} else {
+				b.transposeIn(planes, states, chunk)
+			}
 		}
 	}
+}
+
+// lineWords is how many words of the states are compared at once. A large game's differ in few places.
+const lineWords = 4
+
+// sameLine reports whether all the states agree in some words.
+func (b *batch) sameLine(first int) bool {
+	common := (*[lineWords]uint64)(b.runs[0].state[first:])
+	for i := range b.runs {
+		if line := (*[lineWords]uint64)(b.runs[i].state[first:]); (line[0]^common[0])|(line[1]^common[1])|(line[2]^common[2])|(line[3]^common[3]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *batch) findRuns(states []engine.State) {
@@ -73,12 +93,13 @@ func (b *batch) alike(chunk int) bool {
 	return flips > 0
 }
 
-func (b *batch) broadcast(planes []uint64, chunk int) {
+func (b *batch) broadcast(planes []uint64, chunk int, runs []run) {
 	common, words := b.runs[0].state[chunk], b.words
 	for facts := common; facts != 0; facts &= facts - 1 {
 		copy(planes[bits.TrailingZeros64(facts)*words:], b.used[:words])
 	}
-	for _, r := range b.runs {
+	for i := range runs {
+		r := &runs[i]
 		for facts := r.state[chunk] ^ common; facts != 0; facts &= facts - 1 {
 			planes[bits.TrailingZeros64(facts)*words+r.word] ^= r.lanes
 		}
