@@ -30,7 +30,7 @@ func (g *Game) Apply(limits budget.Limits) (k *lanes.Kernel, played Played, end 
 		wires = append(wires, fact.Next)
 	}
 	graph, played := g.readSets(propnet.Extract(limits, g.Net, nil, wires))
-	l, err := g.lower(limits, graph, g.State, int(played.End-g.End))
+	l, err := g.lower(limits, g.exposeGuards(graph), g.State, int(played.End-g.End))
 	if err != nil {
 		return nil, played, 0, err
 	}

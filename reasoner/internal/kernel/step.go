@@ -90,7 +90,7 @@ func (g *Game) Step(limits budget.Limits, phase int, decisive bool) (*Step, erro
 	if graph.Err() != nil {
 		return nil, graph.Err()
 	}
-	if graph = outputs.Through(graph, (*propnet.Graph).Share); graph.Err() != nil {
+	if graph = outputs.Through(outputs.Through(graph, (*propnet.Graph).Share), g.exposeGuards); graph.Err() != nil {
 		return nil, graph.Err()
 	}
 	step := &Step{Kernel: lanes.NewKernel(limits, g.Random), Choices: choices, End: g.End}
