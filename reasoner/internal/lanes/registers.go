@@ -1,5 +1,7 @@
 package lanes
 
+import "slices"
+
 // instruction is one machine instruction. dst and a are registers. A shift has its distance in table.
 type instruction struct {
 	op            opcode
@@ -29,6 +31,7 @@ type allocator struct {
 	code       []instruction
 	now        int32
 	next       []int32
+	again      [][3]int32
 	registerOf []uint8
 	holds      []value
 	// reader holds the value that each plane of the caller's starts with.
@@ -81,21 +84,20 @@ func allocate(s *schedule, registers int, fromMemory bool, firstScratch Plane) (
 	for r := range a.holds {
 		a.holds[r] = noValue
 	}
-	var again [][3]int32
-	a.next, again = s.nextUses()
+	a.next, a.again = s.nextUses()
 	for i, step := range s.steps {
 		a.now = int32(i)
 		switch {
 		case !s.Work(1):
 			return nil, a.end
 		case step.op == opStore:
-			a.write(step, again[i])
+			a.write(step, a.again[i])
 		case step.inputs == 1:
-			a.shift(step, again[i])
+			a.shift(step, a.again[i])
 		case step.inputs == 3:
-			a.triple(step, again[i])
+			a.triple(step, a.again[i])
 		default:
-			a.pair(step, again[i])
+			a.pair(step, a.again[i])
 		}
 	}
 	return a.code, a.end
@@ -192,10 +194,24 @@ func (a *allocator) place(v value) operand {
 }
 
 func (a *allocator) operand(v value) operand {
-	if !a.fromMemory {
+	if !a.fromMemory || a.busy(v) {
 		a.load(v)
 	}
 	return a.place(v)
+}
+
+// soon is how many steps ahead busy looks.
+const soon = 60
+
+// busy reports whether a value is read twice more soon. A CPU does fewer loads than gates, so it is worth a register.
+func (a *allocator) busy(v value) bool {
+	at := a.now
+	for range 2 {
+		if at = a.again[at][slices.Index(a.steps[at].in[:], v)]; at-a.now >= soon {
+			return false
+		}
+	}
+	return true
 }
 
 func (a *allocator) load(v value) uint8 {
