@@ -97,10 +97,10 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 	err = trial.run(ctx)
 	t.Log.WithFields(logrus.Fields{
 		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
-		"leaves": trial.leaves, "adopted": trial.passed(),
+		"leaves": trial.leaves, "adopted": trial.promising(),
 	}).Debug("tried a learnt value function against playouts")
 	t.learnt.Strong = trial.passed()
-	return trial.passed(), trial.games() >= minTrialGames, err
+	return trial.promising(), trial.games() >= minTrialGames, err
 }
 
 // retrain spends a part of the time on learning the game from this position on.

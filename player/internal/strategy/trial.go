@@ -61,6 +61,9 @@ func (t *trial) lead() float64 {
 // passed asks for a lead, since playouts gain more than the net does from a real clock.
 func (t *trial) passed() bool { return t.lead() > passingLead-0.01 }
 
+// promising is enough for one match: games may be so long that the challenger has won all there was time for.
+func (t *trial) promising() bool { return t.passed() || t.wins > 0 && t.losses == 0 && t.draws == 0 }
+
 func (t *trial) games() int    { return t.wins + t.losses + t.draws }
 func (t *trial) decided() bool { return math.Abs(t.lead()) > decisiveLead-0.01 }
 func (t *trial) threads() int  { return min(t.Threads, decisiveLead) }
