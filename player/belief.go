@@ -73,7 +73,7 @@ func newBeliefThinker(ctx context.Context, k kind, p *position, role int, o Opti
 }
 
 // guessingMemory is enough for a belief that serves only to find a likely state and the legal moves.
-const guessingMemory = 16 << 20
+const guessingMemory = 32 << 20
 
 // observingTime is how long percepts may take in a turn that ends at a deadline. It is 0,
 // which asks for a fixed amount of work, with the zero deadline or a node budget.

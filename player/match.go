@@ -93,7 +93,7 @@ func (m *match) start(ctx context.Context) error {
 		m.adopt(newPosition(m.compiler.reference, m.options.Seed))
 		if m.compiling != nil {
 			// Most games compile long before the prover has found anything out.
-			patience, cancel := strategy.Share(c.thinking, 0.5)
+			patience, cancel := serial.Share(c.thinking, 0.5)
 			defer cancel()
 			_, _ = m.compiling.Wait(patience) // switchOver takes the result
 		}

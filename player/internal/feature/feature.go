@@ -66,7 +66,7 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 		return nil, errors.New("the game is not compiled")
 	}
 	d := &designer{network: e.Network()}
-	d.samples = sample(ctx, e, &gates{slices.Clip(d.network.Nodes)})
+	d.samples = drawSamples(ctx, e, &gates{slices.Clip(d.network.Nodes)})
 	d.findBoard(ctx)
 	inputs, set := slices.Clone(d.facts), new(Set)
 	if len(d.nodes) <= int(min(maxNodes, o.Memory/nodeBytes)) {

@@ -2,7 +2,6 @@ package feature
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"throng/internal/engine"
 	"throng/internal/term"
 	"throng/internal/testkit/enginetest"
+	"throng/player/internal/sample"
 )
 
 func of(t *testing.T, e engine.Engine, o Options) *Set {
@@ -39,8 +39,8 @@ func named(names []term.Term, prefix string) []term.Term {
 	return slices.DeleteFunc(slices.Clone(names), func(name term.Term) bool { return !strings.HasPrefix(string(name), prefix) })
 }
 
-func someSteps(t *testing.T, e engine.Engine) []step {
-	last, others := playAtRandom(t.Context(), e, rand.New(rand.NewPCG(5, 6)))
+func someSteps(t *testing.T, e engine.Engine) []sample.Step {
+	last, others := lastAndOtherSteps(t.Context(), e)
 	steps := last[:40]
 	for i := 0; i < len(others); i += len(others) / 100 {
 		steps = append(steps, others[i])
@@ -72,16 +72,16 @@ func TestDerivedInputsAgreeWithPlayingEveryMove(t *testing.T) {
 		set, batch, seen := of(t, e, Options{Memory: 1 << 30}), e.NewBatch(0), 0
 		for _, s := range someSteps(t, e) {
 			for role, name := range e.Roles() {
-				batch.Load([]engine.State{s.before})
+				batch.Load([]engine.State{s.From})
 				legal := batch.Legal(0, role, nil)
 				if len(legal) < 2 {
 					continue
 				}
 				var want []term.Term
 				for _, move := range legal {
-					joint, words := slices.Clone(s.joint), symbols(e.Term(role, move))
+					joint, words := slices.Clone(s.Joint), symbols(e.Term(role, move))
 					joint[role] = move
-					batch.Load([]engine.State{s.before})
+					batch.Load([]engine.State{s.From})
 					if batch.Apply(joint); batch.Terminal(0) && batch.Goal(0, role) == 100 {
 						want = append(want, term.New("?wins", name, name))
 					}
@@ -89,9 +89,9 @@ func TestDerivedInputsAgreeWithPlayingEveryMove(t *testing.T) {
 				}
 				slices.Sort(want)
 				want = named(slices.Compact(want), prefix)
-				got := slices.DeleteFunc(named(trueAt(e, set, s.before), prefix), func(input term.Term) bool { return input.Args()[0] != name })
+				got := slices.DeleteFunc(named(trueAt(e, set, s.From), prefix), func(input term.Term) bool { return input.Args()[0] != name })
 				if seen += len(want); !slices.Equal(got, want) {
-					t.Fatalf("%s in %v:\n got %v\nwant %v", game, e.Facts(s.before), got, want)
+					t.Fatalf("%s in %v:\n got %v\nwant %v", game, e.Facts(s.From), got, want)
 				}
 			}
 		}
@@ -124,7 +124,7 @@ func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
 	set := of(t, e, Options{Memory: 1 << 30})
 	for _, s := range someSteps(t, e) {
 		board := map[[2]int]term.Term{}
-		for _, fact := range named(e.Facts(s.before), "(cell") {
+		for _, fact := range named(e.Facts(s.From), "(cell") {
 			args := fact.Args()
 			board[[2]int{int(args[0][0] - '0'), int(args[1][0] - '0')}] = args[2]
 		}
@@ -144,8 +144,8 @@ func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		if got, want := named(trueAt(e, set, s.before), "(?far"), slices.Compact(want); !slices.Equal(got, want) {
-			t.Fatalf("in %v:\n got %v\nwant %v", e.Facts(s.before), got, want)
+		if got, want := named(trueAt(e, set, s.From), "(?far"), slices.Compact(want); !slices.Equal(got, want) {
+			t.Fatalf("in %v:\n got %v\nwant %v", e.Facts(s.From), got, want)
 		}
 	}
 	if far := named(of(t, enginetest.Load(t, "breakthrough", ""), Options{Memory: 1 << 30}).Names, "(?far"); len(far) > 0 {
@@ -163,8 +163,8 @@ func TestSymmetriesKeepTheGoals(t *testing.T) {
 		facts, batch := e.Network().Facts, e.NewBatch(0)
 		for _, s := range someSteps(t, e)[:40] {
 			for _, symmetry := range set.Symmetries {
-				image := make(engine.State, len(s.after))
-				for _, name := range e.Facts(s.after) {
+				image := make(engine.State, len(s.To))
+				for _, name := range e.Facts(s.To) {
 					if from := slices.Index(set.Names, name); from >= 0 {
 						for i, fact := range facts {
 							if fact.Term == set.Names[symmetry.Inputs[from]] {
@@ -173,10 +173,10 @@ func TestSymmetriesKeepTheGoals(t *testing.T) {
 						}
 					}
 				}
-				batch.Load([]engine.State{s.after, image})
+				batch.Load([]engine.State{s.To, image})
 				for role, to := range symmetry.Roles {
 					if batch.Goal(0, role) != batch.Goal(1, to) {
-						t.Fatalf("%s: %v became %v", game, e.Facts(s.after), e.Facts(image))
+						t.Fatalf("%s: %v became %v", game, e.Facts(s.To), e.Facts(image))
 					}
 				}
 			}

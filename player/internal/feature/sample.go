@@ -8,6 +8,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 )
 
 const (
@@ -82,16 +83,10 @@ func (s *samples) evaluate(node int) *column {
 	return s.columns[node]
 }
 
-// A step is a sampled joint move.
-type step struct {
-	before, after engine.State
-	joint         []engine.Move
-}
-
-// sample keeps the last step of each game, and draws the rest from the others.
-func sample(ctx context.Context, e engine.Engine, g *gates) *samples {
+// drawSamples keeps the last step of each game, and draws the rest from the others.
+func drawSamples(ctx context.Context, e engine.Engine, g *gates) *samples {
 	random, network := rand.New(rand.NewPCG(0, 0)), e.Network()
-	steps, others := playAtRandom(ctx, e, random)
+	steps, others := lastAndOtherSteps(ctx, e)
 	for len(steps) < pairs && len(others) > 0 {
 		steps = append(steps, others[random.IntN(len(others))])
 	}
@@ -102,10 +97,10 @@ func sample(ctx context.Context, e engine.Engine, g *gates) *samples {
 	set := func(w circuit.Wire, at int) { s.columns[w.Node()][at/64] |= 1 << (at % 64) }
 	for i := 0; i < pairs && len(steps) > 0; i++ {
 		step := steps[i%len(steps)]
-		for role, move := range step.joint {
+		for role, move := range step.Joint {
 			set(network.Roles[role].Moves[move].Does, i)
 		}
-		for half, state := range []engine.State{step.before, step.after} {
+		for half, state := range []engine.State{step.From, step.To} {
 			for at, word := range state {
 				for ; word != 0; word &= word - 1 {
 					set(network.Facts[64*at+bits.TrailingZeros64(word)].Now, half*pairs+i)
@@ -116,33 +111,13 @@ func sample(ctx context.Context, e engine.Engine, g *gates) *samples {
 	return s
 }
 
-func playAtRandom(ctx context.Context, e engine.Engine, random *rand.Rand) (last, others []step) {
-	batch, roles := e.NewBatch(0), len(e.Roles())
-	states := slices.Repeat([]engine.State{e.Initial()}, min(sampledGames, batch.Lanes()))
-	var legal []engine.Move
-	for left := sampledSteps; left > 0 && len(states) > 0 && ctx.Err() == nil; left-- {
-		batch.Load(states)
-		var joints []engine.Move
-		for lane := range states {
-			for role := range roles {
-				if legal = batch.Legal(lane, role, legal[:0]); len(legal) == 0 {
-					legal, states[lane] = append(legal, 0), nil
-				}
-				joints = append(joints, legal[random.IntN(len(legal))])
-			}
+func lastAndOtherSteps(ctx context.Context, e engine.Engine) (last, others []sample.Step) {
+	for _, s := range slices.Concat(sample.Games(ctx, e, sampledGames, sampledSteps)...) {
+		if s.Ends {
+			last = append(last, s)
+		} else {
+			others = append(others, s)
 		}
-		batch.Apply(joints)
-		going := states[:0]
-		for lane, state := range states {
-			switch s := (step{state, batch.State(lane, nil), joints[lane*roles:][:roles]}); {
-			case state == nil:
-			case batch.Terminal(lane):
-				last = append(last, s)
-			default:
-				going, others = append(going, s.after), append(others, s)
-			}
-		}
-		states = going
 	}
 	return last, others
 }

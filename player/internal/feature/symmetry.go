@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"throng/internal/circuit"
+	"throng/internal/serial"
 	"throng/player/internal/canonical"
 )
 
@@ -40,11 +40,8 @@ type edge struct{ from, to, label int32 }
 
 // symmetries guesses them by colour refinement, and keeps those that hold in all the samples.
 func (d *designer) symmetries(ctx context.Context, inputs []input) []Symmetry {
-	if deadline, timed := ctx.Deadline(); timed { // a net can do without them, but not without the rest
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/4)
-		defer cancel()
-	}
+	ctx, cancel := serial.Share(ctx, 0.25) // a net can do without them, but not without the rest
+	defer cancel()
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/internal/term"
 	"throng/internal/testkit/enginetest"
 	"throng/internal/testkit/testenv"
-	"throng/player/internal/strategy"
 )
 
 var (
@@ -53,7 +53,7 @@ func (e *entrant) seat(b testing.TB, role int) contestant {
 		ctx, cancel := within(b, *playClock)
 		defer cancel()
 		if observe(b, ctx, thinker, last); len(thinker.safe) > 1 {
-			searching, cancel := strategy.Share(ctx, 1-laterLearning)
+			searching, cancel := serial.Share(ctx, 1-laterLearning)
 			defer cancel()
 			if err := thinker.search(searching, 0); searching.Err() == nil {
 				b.Fatal(err)

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"throng/internal/serial"
 	"throng/player/internal/cfr"
-	"throng/player/internal/strategy"
 )
 
 // equilibrium is a role's place in a solved game.
@@ -34,7 +34,7 @@ func (t *Thinker) solve(ctx context.Context, fraction float64) error {
 	if t.alone() && t.belief.complete {
 		from, since = t.belief, nil
 	}
-	spell, cancel := strategy.Share(ctx, fraction)
+	spell, cancel := serial.Share(ctx, fraction)
 	defer cancel()
 	left := time.Duration(fraction * float64(untimedClock))
 	if deadline, ok := spell.Deadline(); ok && t.options.Nodes == 0 {

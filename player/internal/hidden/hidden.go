@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/player/internal/neural"
 )
 
 // Options configures a Thinker.
 type Options struct {
 	Threads int
-	// Memory bounds the bytes that it takes, apart from its batches and 7.5 MiB for each player.
+	// Memory bounds the bytes that it takes, apart from its batches. It needs 10 MiB for each player.
 	Memory int64
 	// Nodes, if positive, bounds the playouts of each call of Think.
 	Nodes int
@@ -47,7 +48,10 @@ type Thinker struct {
 	shown atomic.Pointer[shown]
 }
 
-// The parts of Options.Memory, as divisors. The workers have theirs twice, for lessons and for trees.
+// netBytes is what a player's nets take: the learner's four copies, its average, and the naive policy.
+const netBytes = 6 * (featureCount + goalOutput + 1) * neural.PolicyRowBytes
+
+// The parts of the memory that the nets leave, as divisors. The workers have theirs twice, for lessons and for trees.
 const beliefPart, workerPart, solutionPart = 4, 8, 2
 
 const minCapacity, maxCapacity = 64, 1 << 13
@@ -58,6 +62,7 @@ func New(ctx context.Context, e engine.Engine, role int, o Options) (*Thinker, e
 	if role < 0 || role >= m.roles || role == e.Chance() {
 		return nil, fmt.Errorf("role number %d is not a player", role)
 	}
+	o.Memory = max(o.Memory-int64(len(engine.Players(e)))*netBytes, o.Memory/4)
 	t := &Thinker{options: o, model: m, role: role, open: true, belief: m.firstBelief()}
 	threads := max(o.Threads, 1)
 	for i := range threads {

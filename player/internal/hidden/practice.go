@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"throng/internal/engine"
-	"throng/player/internal/strategy"
+	"throng/internal/serial"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 // learn plays so many matches, or with 0 until the context ends.
 func (t *Thinker) learn(ctx context.Context, matches int) error {
 	if t.naive[t.role].net == nil {
-		spell, cancel := strategy.Share(ctx, naivePart)
+		spell, cancel := serial.Share(ctx, naivePart)
 		defer cancel()
 		most := naiveMatches
 		if matches > 0 {

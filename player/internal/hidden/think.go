@@ -7,7 +7,6 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/serial"
-	"throng/player/internal/strategy"
 )
 
 // The parts of a call of Think that go to solving, and of the rest to self-play: in the first call, and later.
@@ -52,7 +51,7 @@ func (t *Thinker) think(ctx context.Context, pondering bool) error {
 		matches = untimedMatches
 	}
 	if matches > 0 || timed && t.options.Nodes == 0 {
-		spell, cancel := strategy.Share(ctx, learning)
+		spell, cancel := serial.Share(ctx, learning)
 		defer cancel()
 		if err := t.learn(spell, matches); err != nil && spell.Err() == nil {
 			return err
@@ -71,7 +70,7 @@ func (t *Thinker) think(ctx context.Context, pondering bool) error {
 
 // reweigh goes through the steps that were observed before the policies had learnt anything.
 func (t *Thinker) reweigh(ctx context.Context) (err error) {
-	spell, cancel := strategy.Share(ctx, 0.5)
+	spell, cancel := serial.Share(ctx, 0.5)
 	defer cancel()
 	b := t.firstBelief()
 	for i := 0; i < len(t.observations) && t.belief.complete; i++ {

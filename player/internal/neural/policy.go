@@ -13,6 +13,9 @@ type Policy struct {
 	inputs int
 }
 
+// PolicyRowBytes is what a Policy takes for each input and output.
+const PolicyRowBytes = 4 * policyHidden
+
 // Pass is what a Policy has made of some inputs.
 type Pass struct {
 	sums   *policyRow // allocated alone, which aligns it for the vector code

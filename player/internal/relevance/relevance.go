@@ -2,11 +2,12 @@
 package relevance
 
 import (
-	"math/rand/v2"
+	"context"
 	"slices"
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 	"throng/player/internal/ternary"
 )
 
@@ -82,30 +83,21 @@ func standsStill(network *circuit.Network, relevant []bool) bool {
 
 // neverRunOut reports whether, in random games, every role always has an idle move.
 func neverRunOut(e engine.Engine, idle [][]bool) bool {
-	batch, random := e.NewBatch(0), rand.New(rand.NewPCG(0, 0))
-	states := slices.Repeat([]engine.State{e.Initial()}, min(sampledGames, batch.Lanes()))
+	batch, states := e.NewBatch(0), []engine.State{e.Initial()}
+	for _, s := range slices.Concat(sample.Games(context.Background(), e, sampledGames, sampledSteps)...) {
+		if !s.Ends {
+			states = append(states, s.To)
+		}
+	}
 	var legal []engine.Move
-	for step := 0; step < sampledSteps && len(states) > 0; step++ {
+	for states := range slices.Chunk(states, batch.Lanes()) {
 		batch.Load(states)
-		joints := make([]engine.Move, len(states)*len(idle))
-		var going []int
 		for lane := range states {
-			if batch.Terminal(lane) {
-				continue
-			}
-			going = append(going, lane)
 			for role, marks := range idle {
-				legal = batch.Legal(lane, role, legal[:0])
-				if !slices.ContainsFunc(legal, func(m engine.Move) bool { return marks[m] }) {
+				if legal = batch.Legal(lane, role, legal[:0]); !slices.ContainsFunc(legal, func(m engine.Move) bool { return marks[m] }) {
 					return false
 				}
-				joints[lane*len(idle)+role] = legal[random.IntN(len(legal))]
 			}
-		}
-		batch.Apply(joints)
-		states = states[:0]
-		for _, lane := range going {
-			states = append(states, batch.State(lane, nil))
 		}
 	}
 	return true

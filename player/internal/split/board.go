@@ -7,6 +7,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/term"
+	"throng/player/internal/sample"
 	"throng/reasoner"
 )
 
@@ -68,9 +69,9 @@ func (b *Board) Move(role int, whole engine.Move) term.Term {
 
 // Choosers returns, for each board, the roles whose choice matters there. Every role must have a legal move.
 func Choosers(batch engine.Batch, state engine.State, legal [][]engine.Move, boards []*Board) [][]int {
-	s, c, roles := step{from: state}, newChoice(64*len(state)), make([][]int, len(boards))
+	s, c, roles := sample.Step{From: state}, newChoice(64*len(state)), make([][]int, len(boards))
 	for _, moves := range legal {
-		s.joint = append(s.joint, moves[0])
+		s.Joint = append(s.Joint, moves[0])
 	}
 	for role := range legal {
 		c.try(batch, s, role)

@@ -8,13 +8,14 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/term"
+	"throng/player/internal/sample"
 )
 
 // leastCorrelation is how well the sum of the boards' goals must match the game's.
 const leastCorrelation = 0.6
 
-func (b *Board) changes() []step {
-	return slices.DeleteFunc(slices.Clone(b.steps), func(s step) bool { return !s.changes(b.own) })
+func (b *Board) changes() []sample.Step {
+	return slices.DeleteFunc(slices.Clone(b.steps), func(s sample.Step) bool { return !changes(s, b.own) })
 }
 
 // follows reports whether the board has the same moves, with the same results, in the sampled steps that change it.
@@ -24,13 +25,13 @@ func (b *Board) follows(ctx context.Context, e engine.Engine) bool {
 	for steps := range slices.Chunk(b.changes(), whole.Lanes()) {
 		var states, parts []engine.State
 		for _, s := range steps {
-			states, parts = append(states, s.from), append(parts, b.State(s.from))
+			states, parts = append(states, s.From), append(parts, b.State(s.From))
 		}
 		whole.Load(states)
 		own.Load(parts)
 		var joints []engine.Move
 		for lane, s := range steps {
-			for role, played := range s.joint {
+			for role, played := range s.Joint {
 				offered, wanted := map[term.Term]engine.Move{}, map[term.Term]engine.Move{}
 				for _, move := range own.Legal(lane, role, nil) {
 					same, _ := e.Move(role, b.Engine.Term(role, move))
@@ -51,7 +52,7 @@ func (b *Board) follows(ctx context.Context, e engine.Engine) bool {
 		}
 		own.Apply(joints)
 		for lane, s := range steps {
-			if (step{from: own.State(lane, nil), to: b.State(s.to)}).changes(mask) {
+			if changes(sample.Step{From: own.State(lane, nil), To: b.State(s.To)}, mask) {
 				return false
 			}
 		}

@@ -7,20 +7,21 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 )
 
 // triesPerFact is in how many of the steps that set a fact, and of those that clear it, every move is tried.
 const triesPerFact = 3
 
 // cover returns steps that between them set and clear each fact once, then steps that do so twice, and so on.
-func cover(games [][]step, facts int) (chosen []step) {
+func cover(games [][]sample.Step, facts int) (chosen []sample.Step) {
 	steps, tries := slices.Concat(games...), make([]int, 2*facts)
 	rand.New(rand.NewPCG(0, 0)).Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
 	for round := range triesPerFact {
-		steps = slices.DeleteFunc(steps, func(s step) bool {
-			changed := s.changed()
+		steps = slices.DeleteFunc(steps, func(s sample.Step) bool {
+			changed := s.Changed()
 			for i, fact := range changed {
-				if has(s.to, fact) {
+				if has(s.To, fact) {
 					changed[i] += facts
 				}
 			}
@@ -48,24 +49,24 @@ type choice struct {
 func newChoice(facts int) *choice { return &choice{changers: make([]big.Int, facts)} }
 
 // try plays each of a role's moves in place of the one in a step.
-func (c *choice) try(batch engine.Batch, s step, role int) {
-	batch.Load([]engine.State{s.from})
+func (c *choice) try(batch engine.Batch, s sample.Step, role int) {
+	batch.Load([]engine.State{s.From})
 	for i := range c.changers {
 		c.changers[i].SetUint64(0)
 	}
 	c.role, c.moves, c.decided = role, 0, c.decided[:0]
-	joint := slices.Clone(s.joint)
+	joint := slices.Clone(s.Joint)
 	var next engine.State
 	for moves := range slices.Chunk(batch.Legal(0, role, nil), batch.Lanes()) {
 		var joints []engine.Move
 		for _, joint[role] = range moves {
 			joints = append(joints, joint...)
 		}
-		batch.Load(slices.Repeat([]engine.State{s.from}, len(moves)))
+		batch.Load(slices.Repeat([]engine.State{s.From}, len(moves)))
 		batch.Apply(joints)
 		for lane := range moves {
 			next = batch.State(lane, next[:0])
-			for _, fact := range (step{from: s.from, to: next}).changed() {
+			for _, fact := range (sample.Step{From: s.From, To: next}).Changed() {
 				changers := &c.changers[fact]
 				if changers.Sign() == 0 {
 					c.decided = append(c.decided, fact)

@@ -6,6 +6,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 )
 
 const (
@@ -49,7 +50,7 @@ func (g *groups) join(a, b int) {
 //
 // If the choices on one board never limit those on another, the boards are played at once or one
 // after another. Failing that, a puzzle's board is what single moves change and what patterns read together.
-func findBoards(e engine.Engine, games [][]step) (boards []factSet, picked bool) {
+func findBoards(e engine.Engine, games [][]sample.Step) (boards []factSet, picked bool) {
 	network, batch, moves := e.Network(), e.NewBatch(0), 0
 	dependent, together := newGroups(len(network.Facts)), newGroups(len(network.Facts))
 	c := newChoice(len(network.Facts))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"throng/internal/circuit"
+	"throng/player/internal/sample"
 	"throng/player/internal/ternary"
 )
 
@@ -23,7 +24,7 @@ type roleMoves struct {
 }
 
 // mergeMoves lets one move stand for all that have its effect. The steps are those of all sampled games.
-func (b *part) mergeMoves(ctx context.Context, steps []step) {
+func (b *part) mergeMoves(ctx context.Context, steps []sample.Step) {
 	for r := range b.roles {
 		b.roles[r].effects = effects(ctx, b.network, r, b.own)
 	}
@@ -45,24 +46,24 @@ func (b *part) mergeMoves(ctx context.Context, steps []step) {
 
 // findPasses marks, by role, the effects that have left the board alone and
 // were played while it was in use, unless they have changed it with nothing else to blame.
-func (b *part) findPasses(steps []step) (passes []map[effect]bool) {
+func (b *part) findPasses(steps []sample.Step) (passes []map[effect]bool) {
 	var quiet []map[effect]bool
 	for range b.roles {
 		quiet, passes = append(quiet, map[effect]bool{}), append(passes, map[effect]bool{})
 	}
 	for _, s := range steps {
-		if !s.changes(b.own) {
-			for r, move := range s.joint {
+		if !changes(s, b.own) {
+			for r, move := range s.Joint {
 				quiet[r][b.roles[r].effects[move]] = true
 			}
 		}
 	}
 	for _, s := range b.steps {
-		blamed := s.changes(b.own)
-		for r, move := range s.joint {
+		blamed := changes(s, b.own)
+		for r, move := range s.Joint {
 			blamed = blamed && quiet[r][b.roles[r].effects[move]]
 		}
-		for r, move := range s.joint {
+		for r, move := range s.Joint {
 			e := b.roles[r].effects[move]
 			if is, known := passes[r][e]; is || !known {
 				passes[r][e] = quiet[r][e] && !blamed

@@ -6,6 +6,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 	"throng/player/internal/ternary"
 )
 
@@ -19,7 +20,7 @@ type part struct {
 	// a step later, when what is true only at first has gone. The goals read them from scoring instead.
 	start, held, scoring engine.State
 	// steps holds those of each sampled game from the first that changes the board to the last.
-	steps []step
+	steps []sample.Step
 	// For each sampled game, lasts holds the state after the last change on this board, and ends
 	// that a round later, by when the rules may have noted the result.
 	lasts, ends []engine.State
@@ -32,14 +33,14 @@ func newPart(ctx context.Context, p *Plan, own factSet) *part {
 	b := &part{network: p.engine.Network(), own: own, clock: make(factSet, len(own))}
 	earliest := sampledSteps
 	for _, game := range p.games {
-		first, last := slices.IndexFunc(game, func(s step) bool { return s.changes(own) }), len(game)-1
-		for last > 0 && !game[last].changes(own) {
+		first, last := slices.IndexFunc(game, func(s sample.Step) bool { return changes(s, own) }), len(game)-1
+		for last > 0 && !changes(game[last], own) {
 			last--
 		}
-		b.lasts, b.ends = append(b.lasts, game[last].to), append(b.ends, game[min(last+len(b.network.Roles), len(game)-1)].to)
+		b.lasts, b.ends = append(b.lasts, game[last].To), append(b.ends, game[min(last+len(b.network.Roles), len(game)-1)].To)
 		if first >= 0 {
 			if b.steps = append(b.steps, game[first:last+1]...); first < earliest {
-				earliest, b.start, b.held = first, game[first].from, game[first].to
+				earliest, b.start, b.held = first, game[first].From, game[first].To
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"throng/internal/circuit"
 	"throng/internal/engine"
 	"throng/internal/term"
+	"throng/player/internal/sample"
 	"throng/player/internal/sat"
 )
 
@@ -67,7 +68,7 @@ func Merge(ctx context.Context, e engine.Engine, root engine.State, lines []Line
 		merged = append(merged, legal[0])
 		for i, line := range lines {
 			// Boards that follow one another may have the same moves.
-			if fitted[i] && (line.next(e) == Pass || step{from: from, to: batch.State(0, nil)}.changes(line.Board.own)) {
+			if fitted[i] && (line.next(e) == Pass || changes(sample.Step{From: from, To: batch.State(0, nil)}, line.Board.own)) {
 				lines[i].Moves = line.Moves[1:]
 			}
 		}

@@ -42,7 +42,7 @@ func (b *part) findEnd(ctx context.Context) (signs []circuit.Wire) {
 		}
 		var states []engine.State
 		for _, s := range steps {
-			states = append(states, s.from)
+			states = append(states, s.From)
 		}
 		used := evaluate(states)
 		for wire, lanes := range may {

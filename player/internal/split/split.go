@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 	"throng/reasoner"
 )
 
@@ -21,7 +22,7 @@ const maxBoards, maxRoles, maxNodes = 8, 8, 400_000
 // A Plan says how a game seems to split.
 type Plan struct {
 	engine engine.Engine
-	games  [][]step
+	games  [][]sample.Step
 	boards []factSet
 	// picked says that a puzzle's role picks its board, and so passes on the others.
 	picked bool
@@ -32,7 +33,7 @@ func Find(e engine.Engine) *Plan {
 	if network := e.Network(); network == nil || len(network.Nodes) > maxNodes || len(e.Roles()) > maxRoles || e.Chance() >= 0 || e.Hidden() {
 		return nil
 	}
-	p := &Plan{engine: e, games: sample(e)}
+	p := &Plan{engine: e, games: sample.Games(context.Background(), e, sampledGames, sampledSteps)}
 	if p.boards, p.picked = findBoards(e, p.games); p.boards == nil {
 		return nil
 	}
@@ -44,7 +45,7 @@ func Find(e engine.Engine) *Plan {
 func (p *Plan) Boards(ctx context.Context, memory int64) (boards []*Board) {
 	var ends []engine.State
 	for _, game := range p.games {
-		ends = append(ends, game[len(game)-1].to)
+		ends = append(ends, game[len(game)-1].To)
 	}
 	goals, draw := goalsAt(p.engine, p.engine.NewBatch(0), ends), 0
 	if !slices.Equal(goals[0], goals[len(goals)-1]) {

@@ -8,6 +8,7 @@ import (
 	"throng/internal/engine"
 	"throng/internal/testkit/compound"
 	"throng/internal/testkit/enginetest"
+	"throng/player/internal/sample"
 )
 
 func boardsOf(ctx context.Context, e engine.Engine) []*Board {
@@ -59,8 +60,8 @@ func TestABoardEndsWithItsOwnResult(t *testing.T) {
 	boards := boardsOf(t.Context(), e)
 	whole, part := e.NewBatch(0), boards[0].Engine.NewBatch(0)
 	other := boards[1].Engine.NewBatch(0)
-	for _, game := range sample(e) {
-		end := game[len(game)-1].to
+	for _, game := range sample.Games(context.Background(), e, sampledGames, sampledSteps) {
+		end := game[len(game)-1].To
 		whole.Load([]engine.State{end})
 		part.Load([]engine.State{boards[0].State(end)})
 		other.Load([]engine.State{boards[1].State(end)})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/player/internal/cfr"
 	"throng/player/internal/insight"
 )
@@ -17,7 +18,7 @@ func (t *gameThinker) findEquilibrium(ctx context.Context) {
 	if t.solution == nil || t.solved.Load() != nil || t.equilibrium != nil || t.equilibriumAttempts == 0 {
 		return
 	}
-	ctx, cancel := Share(ctx, 0.5)
+	ctx, cancel := serial.Share(ctx, 0.5)
 	defer cancel()
 	found, err := cfr.Solve(ctx, t.engine, t.state, cfr.Options{Memory: max(t.Memory/2-t.solution.Bytes(), 1), Open: true})
 	if t.equilibriumAttempts--; err == nil && found.Converged {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/internal/term"
 	"throng/player/internal/cfr"
 	"throng/player/internal/insight"
@@ -72,7 +73,7 @@ func (t *gameThinker) Think(ctx context.Context, pondering bool) (engine.Fault, 
 
 func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 	if t.solution == nil && !pondering {
-		brief, cancel := Share(ctx, firstLookShare)
+		brief, cancel := serial.Share(ctx, firstLookShare)
 		defer cancel()
 		if err := t.tree.Search(brief, firstLookLeaves); err != nil {
 			return err
@@ -112,7 +113,7 @@ func (t *gameThinker) solve(ctx context.Context) (err error) {
 	if t.trainer != nil || t.learnt.Strong || t.tree.Solved() {
 		part = 0.1
 	}
-	ctx, cancel := Share(ctx, part)
+	ctx, cancel := serial.Share(ctx, part)
 	defer cancel()
 	t.solution, err = t.solver.Try(ctx, t.state, t.Nodes)
 	t.consult()

@@ -91,7 +91,7 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 	if trusted := t.Evaluator == Net || t.learnt.Strong; err != nil || games == 0 || trusted {
 		return trusted, false, err
 	}
-	ctx, cancel := Share(ctx, trialShare)
+	ctx, cancel := serial.Share(ctx, trialShare)
 	defer cancel()
 	trial := trial{Options: t.Options, engine: t.engine, relevance: t.tree.Relevance(), root: t.state, challenger: trainer.Net(), length: steps / games}
 	err = trial.run(ctx)
@@ -129,7 +129,7 @@ func (t *gameThinker) train(ctx context.Context, trainer *neural.Trainer, part f
 	if _, timed := ctx.Deadline(); !timed {
 		steps = min(steps, maxTrainingSteps)
 	}
-	ctx, cancel := Share(ctx, part)
+	ctx, cancel := serial.Share(ctx, part)
 	defer cancel()
 	began := time.Now()
 	before, _ := trainer.Progress()

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/internal/term"
 	"throng/player/internal/insight"
 	"throng/player/internal/puzzle"
@@ -54,7 +55,7 @@ func (t *puzzleThinker) Advance(state engine.State, joint []engine.Move) {
 }
 
 func (t *puzzleThinker) Think(ctx context.Context, _ bool) (faults engine.Fault, err error) {
-	brief, cancel := Share(ctx, firstLookShare)
+	brief, cancel := serial.Share(ctx, firstLookShare)
 	defer cancel()
 	t.batch.Watch(brief)
 	t.batch.Load([]engine.State{t.state})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/internal/term"
 	"throng/player/internal/split"
 )
@@ -57,7 +58,7 @@ type splitter struct {
 
 // compile returns nil if the game does not split, or not yet. The plan is nil once there is no more to try.
 func (s *splitter) compile(ctx context.Context, o Options) []*split.Board {
-	ctx, cancel := Share(ctx, splittingShare)
+	ctx, cancel := serial.Share(ctx, splittingShare)
 	defer cancel()
 	boards := s.plan.Boards(ctx, o.Memory/2)
 	if s.attempts++; boards != nil || ctx.Err() == nil || s.attempts == maxAttempts {
@@ -134,7 +135,7 @@ func (t *splitThinker) split(ctx context.Context) error {
 		t.plan = nil
 		return nil
 	}
-	brief, cancel := Share(ctx, firstLookShare)
+	brief, cancel := serial.Share(ctx, firstLookShare)
 	defer cancel()
 	if err := whole.tree.Search(brief, firstLookLeaves); err != nil {
 		return err
@@ -177,7 +178,7 @@ func (t *splitThinker) wanted(v *splitView, pondering bool) (boards []*boardThin
 // round shares the time equally among the boards. What they do not need goes back to the whole.
 func (t *splitThinker) round(ctx context.Context, whole *gameThinker, boards []*boardThinker, pondering bool) (engine.Fault, error) {
 	think := func(thinker *gameThinker, part float64) (engine.Fault, error) {
-		ctx, cancel := Share(ctx, part)
+		ctx, cancel := serial.Share(ctx, part)
 		defer cancel()
 		return thinker.Think(ctx, pondering)
 	}

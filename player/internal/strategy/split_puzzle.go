@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"throng/internal/serial"
 	"throng/player/internal/puzzle"
 	"throng/player/internal/split"
 )
@@ -29,7 +30,7 @@ func (t *puzzleThinker) solveBoards(ctx context.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, untimedRound)
 		defer cancel()
 	}
-	first, cancel := Share(ctx, wholePuzzleShare)
+	first, cancel := serial.Share(ctx, wholePuzzleShare)
 	defer cancel()
 	if err := t.search.Run(first, t.options.Nodes); err != nil || t.search.Best().Proven || ctx.Err() != nil {
 		return err
@@ -46,7 +47,7 @@ func (t *puzzleThinker) solveBoards(ctx context.Context) error {
 		o := puzzle.Options{Threads: t.options.Threads, Memory: t.options.Memory / int64(2*len(found)), Seed: t.options.Seed}
 		boards = append(boards, &boardSearch{Board: b, search: puzzle.New(b.Engine, b.State(t.state), o)})
 	}
-	searching, cancel := Share(ctx, puzzleBoardsShare)
+	searching, cancel := serial.Share(ctx, puzzleBoardsShare)
 	defer cancel()
 	for left := puzzleRounds * len(boards); left > 0 && !t.search.Best().Proven; {
 		var lines []split.Line
@@ -66,7 +67,7 @@ func (t *puzzleThinker) solveBoards(ctx context.Context) error {
 
 // improve looks for a better line, and then for ever shorter ones, since the boards may share a limit on the steps.
 func (b *boardSearch) improve(ctx context.Context, part float64, nodes int) error {
-	ctx, cancel := Share(ctx, part)
+	ctx, cancel := serial.Share(ctx, part)
 	defer cancel()
 	for {
 		err := b.search.Run(ctx, nodes)

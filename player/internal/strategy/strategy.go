@@ -7,7 +7,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/sirupsen/logrus"
 
@@ -78,11 +77,3 @@ func New(e engine.Engine, state engine.State, o Options) Thinker {
 
 // firstLookShare is the part of its time that a thinker may spend on a first look at the game.
 const firstLookShare = 0.125
-
-// Share returns a context with a part of the time that is left.
-func Share(ctx context.Context, part float64) (context.Context, context.CancelFunc) {
-	if deadline, ok := ctx.Deadline(); ok {
-		return context.WithTimeout(ctx, time.Duration(part*float64(time.Until(deadline))))
-	}
-	return context.WithCancel(ctx)
-}

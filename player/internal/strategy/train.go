@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"throng/internal/engine"
+	"throng/internal/serial"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
 )
@@ -64,7 +65,7 @@ func (c *course) runRound(ctx context.Context, length time.Duration) error {
 		ctx, cancel = context.WithTimeout(ctx, length)
 		defer cancel()
 	}
-	training, cancel := Share(ctx, 1-testingShare)
+	training, cancel := serial.Share(ctx, 1-testingShare)
 	defer cancel()
 	for training.Err() == nil {
 		brief, cancel := context.WithTimeout(training, saveInterval)
