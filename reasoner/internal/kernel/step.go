@@ -16,6 +16,8 @@ import (
 type Step struct {
 	Kernel  *lanes.Kernel
 	Choices []Choice
+	// MarksHaveFacts says that the choices cannot be read without the state before the step.
+	MarksHaveFacts bool
 	// End is the first plane that the step leaves free.
 	End lanes.Plane
 	// Guarded says that much of it is skipped as long as no lane is far into its game.
@@ -182,7 +184,7 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 		choice.Rows, choice.Columns = step.mark(c.rows, planes), step.mark(c.columns, planes)
 		for _, group := range c.census.groups {
 			for j, tell := range group.tells {
-				choice.Columns[group.columns[j]].Facts = tell
+				choice.Columns[group.columns[j]].Facts, step.MarksHaveFacts = tell, true
 			}
 		}
 	}

@@ -20,7 +20,7 @@ type lines struct {
 
 func (l *lines) reset() { l.movers, l.moves = l.movers[:0], l.moves[:0] }
 
-// remember is called before a step that is to be recorded.
+// remember is called before a step whose marks have facts.
 func (b *batch) remember() {
 	b.before = append(b.before[:0], b.planeRun(b.game.Work, len(b.game.Net.Facts))...)
 }

@@ -114,7 +114,7 @@ func (b *batch) play(r request) engine.Tally {
 		if waiting > 0 || r.lines {
 			turns = min(turns, 1)
 		}
-		if r.lines {
+		if r.lines && r.steps[phase].MarksHaveFacts {
 			b.remember()
 		}
 		if s.Turns = max(turns, 1); turns > 0 {
@@ -124,7 +124,7 @@ func (b *batch) play(r request) engine.Tally {
 		}
 		taken := max(turns, 1) - s.Turns
 		if r.lines && s.Busy > 0 {
-			b.record(r.choices[phase])
+			b.record(r.steps[phase].Choices)
 		}
 		ply, phase = ply+taken, int(uint32(phase+taken)%uint32(len(b.turns)))
 		if s.Busy == 0 && s.Started > 0 || s.Spent() {
@@ -193,7 +193,7 @@ func (b *batch) begin(r request) (phase int) {
 			phase = k
 		}
 		b.turns[k] = lanes.Turn{Program: r.programs[k].Program, Next: &b.turns[(k+1)%len(b.turns)], MayStop: in != mask{}}
-		if r.guarded[k] {
+		if r.steps[k].Guarded {
 			// Lanes that start together skip the same blocks, which is worth some waiting.
 			b.turns[k].Allowance = b.Lanes() / 4
 		}

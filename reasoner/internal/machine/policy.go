@@ -14,18 +14,17 @@ import (
 // policy holds a step for each phase.
 type policy struct {
 	programs
-	choices [][]kernel.Choice
+	// steps describes the programs, and has let go of their kernels.
+	steps []kernel.Step
 	// stepCost is the mean number of instructions in a step.
 	stepCost int
-	// guarded marks the steps that are cheaper while no lane is far into its game.
-	guarded []bool
 }
 
 // maxSlowdown is how many uniform steps a decisive one may cost.
 const maxSlowdown = 3
 
 func newPolicy(phases int) *policy {
-	return &policy{programs: make(programs, phases), choices: make([][]kernel.Choice, phases), guarded: make([]bool, phases)}
+	return &policy{programs: make(programs, phases), steps: make([]kernel.Step, phases)}
 }
 
 // measure sets stepCost, once the steps are compiled.
@@ -54,13 +53,14 @@ func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 }
 
 func (e *Engine) stepJobs(p *policy, decisive bool) (jobs []job) {
-	for phase := range p.choices {
+	for phase := range p.steps {
 		jobs = append(jobs, job{fmt.Sprint("step in phase ", phase), &p.programs[phase], func(limits budget.Limits) (*lanes.Kernel, lanes.Plane, error) {
 			step, err := e.game.Step(limits, phase, decisive)
 			if err != nil {
 				return nil, 0, err
 			}
-			p.choices[phase], p.guarded[phase] = step.Choices, step.Guarded
+			p.steps[phase] = *step
+			p.steps[phase].Kernel = nil
 			return step.Kernel, step.End, nil
 		}})
 	}
