@@ -97,43 +97,41 @@ func (c *chooser) countRow(row int) number {
 // fewRows are worth a gate each for the way down not to wait until it is known which lanes are enabled.
 const fewRows = 12
 
-// choose sets one of rows and one of columns in the enabled lanes, and none elsewhere.
-// Columns that facts tell apart are set together. Each rank below the total leads to a legal move of its own.
+// choose sets one of rows and one of columns in the enabled lanes, and none elsewhere. Each rank
+// below the total leads to a legal move of its own. Columns that facts tell apart are set together.
 func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
 	switch {
 	case len(c.Rows) == 1:
 		c.rows[0] = enabled
-	case len(c.Rows) > fewRows:
-		rank = c.descend(c.tree, rank, enabled, c.rows)
-	default:
+		c.nth(rank, c.gather([]lanes.Bit{lanes.True}), enabled, c.columns)
+	case len(c.Rows) <= fewRows:
 		rank = c.descend(c.tree, rank, lanes.True, c.rows)
 		c.rows = c.only(number{bits: c.rows}, enabled).bits
+		c.chooseColumn(enabled, rank)
+	default:
+		c.chooseColumn(enabled, c.descend(c.tree, rank, enabled, c.rows))
 	}
+}
+
+func (c *chooser) chooseColumn(enabled lanes.Bit, rank number) {
 	switch {
-	case len(c.Rows) == 1:
-		c.nth(rank, c.gather([]lanes.Bit{lanes.True}), enabled, c.columns)
-		return
 	case c.census.columns == nil:
 		c.nth(rank, c.gather(c.rows), enabled, c.columns)
-		return
 	case c.census.groups == nil:
 		c.nth(rank, func(column int) lanes.Bit { return c.bit(c.census.columns[column]) }, enabled, c.columns)
-		return
-	}
-	groups := make([]lanes.Bit, len(c.census.groups))
-	c.nth(rank, c.anyInGroup, enabled, groups)
-	for i, group := range c.census.groups {
-		for _, column := range group.columns {
-			if c.columns[column] = groups[i]; len(group.columns) > 1 && group.tells == nil {
-				c.columns[column] = c.And(groups[i], c.bit(c.census.columns[column]))
+	default:
+		groups := make([]lanes.Bit, len(c.census.groups))
+		c.nth(rank, c.anyInGroup, enabled, groups)
+		for i, group := range c.census.groups {
+			for _, column := range group.columns {
+				if c.columns[column] = groups[i]; len(group.columns) > 1 && group.tells == nil {
+					c.columns[column] = c.And(groups[i], c.bit(c.census.columns[column]))
+				}
 			}
 		}
 	}
 }
-
-// columnBlock is how many columns are gathered at a time; they stay in registers.
-const columnBlock = 12
 
 func (c *chooser) anyInGroup(group int) (any lanes.Bit) {
 	for _, column := range c.census.groups[group].columns {
@@ -141,6 +139,9 @@ func (c *chooser) anyInGroup(group int) (any lanes.Bit) {
 	}
 	return any
 }
+
+// columnBlock is how many columns are gathered at a time; they stay in registers.
+const columnBlock = 12
 
 // gather returns a function that tells whether each column in turn is legal in the chosen row.
 func (c *chooser) gather(rows []lanes.Bit) func(column int) lanes.Bit {
