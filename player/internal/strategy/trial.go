@@ -19,6 +19,8 @@ const (
 	maxTrialGames  = 32
 	minTrialLeaves = 1000
 	maxTrialLeaves = 30_000
+	// leavesPerMove raises the least in a wide game, where playouts would otherwise not see a reply.
+	leavesPerMove = 100
 	// It ends once either side is ahead by decisiveLead games of the usual margin. The challenger needs passingLead.
 	decisiveLead, passingLead = 6, 2
 	// minTrialGames is the games of a trial below which it is held again.
@@ -80,6 +82,11 @@ func (t *trial) run(ctx context.Context) (err error) {
 		// Most games are proven, and most trials decided, well before their end.
 		moves := float64(t.length*maxTrialGames) / 4 / float64(t.threads())
 		t.leaves, t.pace = int(rates[0]*time.Until(deadline).Seconds()/moves), rates[1]/rates[0]
+	}
+	batch := t.engine.NewBatch(0)
+	batch.Load([]engine.State{t.root})
+	for _, role := range engine.Players(t.engine) {
+		t.leaves = max(t.leaves, leavesPerMove*len(batch.Legal(0, role, nil)))
 	}
 	t.leaves = min(max(t.leaves, minTrialLeaves), maxTrialLeaves)
 	return t.playAll(ctx)
