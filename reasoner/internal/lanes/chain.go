@@ -25,8 +25,13 @@ func (k *Kernel) chain() iter.Seq[*Kernel] {
 func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruction, end Plane) {
 	all = renewRandom(first, b.fromMemory)
 	for k := range first.chain() {
-		code, used := allocate(b.schedule(k).weave(k.aside[0], k.aside[1]).hoist(), b.registers, b.fromMemory, firstScratch)
-		if b.shorten != nil && k.Err() == nil {
+		// Polish would add a tenth to the time that a huge kernel takes to compile.
+		s, polish := b.schedule(k), len(k.gates) <= hugeKernel
+		if polish {
+			s = s.weave(k.aside[0], k.aside[1]).hoist()
+		}
+		code, used := allocate(s, b.registers, b.fromMemory, firstScratch)
+		if polish && b.shorten != nil && k.Err() == nil {
 			used = b.shorten(code, firstScratch)
 		}
 		if end = max(end, used); k.guard != Ones {
