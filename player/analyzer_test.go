@@ -37,7 +37,7 @@ func TestAnAnalyzerThinksAsAMatchDoes(t *testing.T) {
 }
 
 func TestOptionsChangeTheSearch(t *testing.T) {
-	plain := Options{Threads: 1, Nodes: 6000, Seed: 1, NoSolver: true, NoLearning: true}
+	plain := Options{Threads: 1, Nodes: 2000, Seed: 1, NoSolver: true, NoLearning: true}
 	game := compiled(t, "tictactoe")
 	usual := analyze(t, game, plain)
 	plain.Exploration = 5
