@@ -30,6 +30,8 @@ type gameThinker struct {
 	state  engine.State
 	// These count down.
 	decisiveAttempts, trialAttempts, equilibriumAttempts int
+	// tooShort is a time in which a trial was held and had too few games.
+	tooShort time.Duration
 	// The trainer's net guides the tree. The other's awaits a longer trial.
 	trainer, untried *neural.Trainer
 	tree             *mcts.Tree

@@ -54,7 +54,13 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 		t.trialAttempts = 0
 		return nil
 	}
+	var allowed time.Duration
 	if deadline, timed := ctx.Deadline(); timed {
+		// Another trial would only take the turn's time, unless that is much longer.
+		if allowed = time.Until(deadline); t.tooShort > 0 && allowed < 2*t.tooShort {
+			t.untried, t.trialAttempts = nil, 0
+			return nil
+		}
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, maxReserved)))
 		defer cancel()
@@ -65,6 +71,9 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 		t.remember(trainer)
 	}
 	if t.trialAttempts--; err == nil && !passed && !decided && t.trialAttempts > 0 {
+		if trainer != nil && trainer.Revision() > 0 {
+			t.tooShort = allowed
+		}
 		return nil
 	}
 	if t.untried, t.trialAttempts = nil, 0; err != nil || !passed {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/sirupsen/logrus/hooks/test"
 
@@ -74,5 +75,18 @@ func TestATrialThatRanOutOfTimeIsHeldAgain(t *testing.T) {
 	}
 	if think(t, thinker); thinker.(*gameThinker).trainer == nil {
 		t.Error("the net was not adopted at the second attempt")
+	}
+}
+
+func TestATrialIsNotHeldAgainInNoMoreTime(t *testing.T) {
+	_, thinker := learning(t, "breakthrough")
+	thinker.(*gameThinker).tooShort = time.Hour
+	turn, cancel := context.WithTimeout(t.Context(), time.Hour)
+	defer cancel()
+	if _, err := thinker.Think(turn, false); err != nil {
+		t.Fatal(err)
+	}
+	if s := thinker.Snapshot(0, false); s.TrainingSteps != 0 || s.Method != "playouts" || s.Leaves < 20_000 {
+		t.Errorf("got %+v", s)
 	}
 }

@@ -108,6 +108,6 @@ func (c *course) test(ctx context.Context) error {
 	}
 	c.round.Wins, c.round.Draws, c.round.Losses = total.wins, total.draws, total.losses
 	// A few games that settle nothing leave the verdict as it was.
-	c.round.Strong = total.passed() || c.round.Strong && total.lead() > -passingLead
+	c.round.Strong = total.passed() || c.round.Strong && total.games() < maxTrialGames && total.lead() > -passingLead
 	return nil
 }

@@ -23,6 +23,8 @@ const (
 	leavesPerMove = 100
 	// It ends once either side is ahead by decisiveLead games of the usual margin. The challenger needs passingLead.
 	decisiveLead, passingLead = 6, 2
+	// Over many games it needs passingShare of them as its lead, which is a score of 59%.
+	passingShare = 0.18
 	// minTrialGames is the games of a trial below which it is held again.
 	minTrialGames = 3
 	// usualPace is about how many leaves a net values in the time of one that is played out.
@@ -61,7 +63,9 @@ func (t *trial) lead() float64 {
 }
 
 // passed asks for a lead, since playouts gain more than the net does from a real clock.
-func (t *trial) passed() bool { return t.lead() > passingLead-0.01 }
+func (t *trial) passed() bool {
+	return t.lead() > max(passingLead, passingShare*float64(t.wins+t.losses))-0.01
+}
 
 // promising is enough for one match: games may be so long that the challenger has won all there was time for.
 func (t *trial) promising() bool { return t.passed() || t.wins > 0 && t.losses == 0 && t.draws == 0 }

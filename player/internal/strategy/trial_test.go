@@ -65,3 +65,15 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerdictNeedsALeadThatGrowsWithTheGames(t *testing.T) {
+	for _, c := range []struct {
+		wins, losses      int
+		promising, passed bool
+	}{{0, 0, false, false}, {1, 0, true, false}, {2, 1, false, false}, {3, 1, true, true}, {17, 15, false, false}, {19, 13, true, true}, {160, 140, false, false}} {
+		trial := trial{wins: c.wins, losses: c.losses, sum: 100 * float64(c.wins-c.losses), squares: 10_000 * float64(c.wins+c.losses)}
+		if trial.promising() != c.promising || trial.passed() != c.passed {
+			t.Errorf("%d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
+		}
+	}
+}
