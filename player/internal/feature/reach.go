@@ -31,10 +31,7 @@ func (d *designer) reach(ctx context.Context) (families []family) {
 				continue
 			}
 			inTurn := d.supposing(d.turnFor(moves))
-			moves = slices.Clone(moves)
-			for i := range moves {
-				moves[i].Legal = inTurn(moves[i].Legal)
-			}
+			moves = withLegality(moves, inTurn)
 			near, costs := d.ends("?reach", role.Name, moves), d.costs()
 			// That a square is empty is no news.
 			if len(near) > maxEnds || !slices.ContainsFunc(near, func(in input) bool { return costs[in.wire] > 2 || costs[in.wire.Not()] > 1 }) {
@@ -84,9 +81,14 @@ func (d *designer) afterAny(moves []circuit.Move, inTurn func(circuit.Wire) circ
 			pieces[fact.Now] = d.or(fact.Now, inTurn(after(fact.Next)))
 		}
 	}
-	relaxed, moves := d.relaxing(pieces), slices.Clone(moves)
+	return withLegality(moves, d.relaxing(pieces))
+}
+
+// withLegality returns copies of the moves, each legal when the image of its wire holds.
+func withLegality(moves []circuit.Move, image func(circuit.Wire) circuit.Wire) []circuit.Move {
+	moves = slices.Clone(moves)
 	for i := range moves {
-		moves[i].Legal = relaxed(moves[i].Legal)
+		moves[i].Legal = image(moves[i].Legal)
 	}
 	return moves
 }

@@ -173,10 +173,14 @@ func (n *node) mean(role int) float32 {
 	if n.solved() {
 		return n.value(role)
 	}
-	if n.visits == 0 {
+	return n.seats()[role].average(n.visits)
+}
+
+func (s *seat) average(visits uint32) float32 {
+	if visits == 0 {
 		return 0.5
 	}
-	return float32(n.seats()[role].sum / float64(n.visits))
+	return float32(s.sum / float64(visits))
 }
 
 // value is a role's expected goal, from 0 to 1. It needs the lock unless the node is solved.
@@ -188,10 +192,8 @@ func (n *node) value(role int) float32 {
 		return unit(floor)
 	case n.solved():
 		return float32(s.sum)
-	case n.visits == 0:
-		return clamp(0.5, floor, ceiling)
 	}
-	return clamp(float32(s.sum/float64(n.visits)), floor, ceiling)
+	return clamp(s.average(n.visits), floor, ceiling)
 }
 
 // chooser returns the role whose moves a node's edges are, or mixed.

@@ -17,7 +17,7 @@ func newCentre(inputs int) centre { return centre{make([]float32, inputs), make(
 // note is told of changes that last for this many turns.
 func (c *centre) note(changes []change, turns int) {
 	for _, change := range changes {
-		c.sums[change>>1] += int32(turns) * (1 - 2*int32(change&1))
+		c.sums[change>>1] += int32(turns) * int32(change.sign())
 	}
 }
 
