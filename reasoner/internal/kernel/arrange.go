@@ -54,7 +54,11 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 		for i, m := range choices[role].Moves {
 			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
-		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, newProducts(graph, legal, g.Rivals))
+		needs := newProducts(graph, legal, g.Rivals)
+		if needs != nil {
+			needs.narrow(wires.wins[role])
+		}
+		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, needs)
 		if a.cover == nil {
 			graph.Fail(context.Cause(limits.Context))
 			return graph, nil
@@ -70,14 +74,14 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 	}
 	r := &rewiring{
 		Rewriter: graph.Rewrite(len(signals)), found: found, stuck: stuck, roles: roles, excluded: map[int][]circuit.Wire{},
-		counted: circuit.Support(graph.Nodes, slices.Concat(wires.legal...)),
+		counted: circuit.Support(graph.Nodes, slices.Concat(slices.Concat(wires.legal, wires.wins)...)),
 	}
 	r.buildTests()
 	propnet.Outputs(wires.each).Follow(r.Run(r.rebuild))
 	for role, legal := range wires.legal {
-		wires.censuses = append(wires.censuses, r.census(&roles[role], legal))
+		wires.censuses = append(wires.censuses, r.census(&roles[role], legal, wires.wins[role]))
 	}
-	wires.legal = nil
+	wires.legal, wires.wins = nil, nil
 	return r.Graph, signals
 }
 
@@ -138,14 +142,23 @@ func (r *rewiring) rebuild(node int) circuit.Wire {
 	return r.And(append(inputs, r.OfAll(rest)...)...)
 }
 
-func (r *rewiring) census(a *arrangement, legal []circuit.Wire) census {
+func (r *rewiring) census(a *arrangement, legal, wins []circuit.Wire) census {
 	switch {
 	case a.cover == nil:
 		return census{rows: []rowCensus{{circuit.True, legal}}}
 	case a.factored == nil:
-		return plainCensus(a.cover.Grid, legal)
+		return narrowed(r.Graph, wins, func(conditions []circuit.Wire) census {
+			allowed := slices.Clone(legal)
+			for move, w := range conditions {
+				allowed[move] = r.And(legal[move], w)
+			}
+			return plainCensus(a.cover.Grid, allowed)
+		})
 	}
-	c := a.factored.factoredCensus(r.Graph, a.cover.Grid, a.factored.wires(r.Graph, r.OfAll), a.firstSignal)
+	atoms := a.factored.wires(r.Graph, r.OfAll)
+	c := narrowed(r.Graph, r.OfAll(a.factored.wins), func(conditions []circuit.Wire) census {
+		return a.factored.factoredCensus(r.Graph, a.cover.Grid, slices.Concat(atoms, conditions), a.firstSignal)
+	})
 	c.groups = a.groups
 	return c
 }

@@ -19,6 +19,8 @@ type products struct {
 	gates int
 	// size is the length of all the products.
 	size int
+	// wins holds the wires that the last atoms stand for; see narrow.
+	wins []circuit.Wire
 }
 
 type atom struct {
@@ -97,7 +99,7 @@ func newProducts(graph *propnet.Graph, legal []circuit.Wire, rivals map[int][]ci
 
 // wires builds the atoms in a graph, given its wires for their conditions.
 func (p *products) wires(graph *propnet.Graph, images func([]circuit.Wire) []circuit.Wire) (atoms []circuit.Wire) {
-	for _, a := range p.atoms {
+	for _, a := range p.atoms[:len(p.atoms)-len(p.wins)] {
 		atoms = append(atoms, graph.And(images(a.conditions)...))
 	}
 	return atoms

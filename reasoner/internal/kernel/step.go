@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"errors"
+	"slices"
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
@@ -49,7 +50,9 @@ type stepWires struct {
 	endings  []circuit.Wire
 	terminal circuit.Wire
 	// legal has a wire for each move of each role's Choice, until censuses replace them.
-	legal    [][]circuit.Wire
+	legal [][]circuit.Wire
+	// wins has a wire for each of those too, if the role is to take a move that wins.
+	wins     [][]circuit.Wire
 	censuses []census
 	updates  []update
 }
@@ -62,7 +65,7 @@ type update struct {
 
 func (s *stepWires) each(visit func(*circuit.Wire)) {
 	visit(&s.terminal)
-	for _, list := range append([][]circuit.Wire{s.endings}, s.legal...) {
+	for _, list := range slices.Concat([][]circuit.Wire{s.endings}, s.legal, s.wins) {
 		for i := range list {
 			visit(&list[i])
 		}
@@ -82,8 +85,10 @@ func (g *Game) Step(limits budget.Limits, phase int, decisive bool) (*Step, erro
 	outputs := propnet.Outputs(wires.each)
 	graph := outputs.Follow(propnet.Extract(limits, g.Net, now, outputs.List()))
 	wires.terminal, wires.endings = graph.Or(wires.endings...), nil
-	if decisive && !graph.Decisive(g.Net, now, wires.legal) {
-		return nil, errNoLookahead
+	if wires.wins = make([][]circuit.Wire, len(choices)); decisive {
+		if wires.wins, decisive = graph.Wins(g.Net, now, g.Rivals, wires.legal); !decisive {
+			return nil, errNoLookahead
+		}
 	}
 	if graph = outputs.Through(graph, (*propnet.Graph).Optimise); graph.Err() != nil {
 		return nil, graph.Err()

@@ -6,21 +6,23 @@ import (
 	"throng/internal/circuit"
 )
 
-// maxLookahead bounds the moves times the wires that are followed for each.
-const maxLookahead = 1 << 21
+// maxLookahead bounds the wires that are followed for all moves together.
+const maxLookahead = 1 << 22
 
 // lookahead builds, in a phase's graph, the wires that say how a move would end the game.
 type lookahead struct {
 	*Graph
-	net   *circuit.Network
-	phase *Phase
-	// These gates of the network lead to the next values of the facts that decide
-	// the game, and from those facts to the end and the goals.
-	toNext, toEnd []int
-	// now and then hold the graph's wire for each node, before and after the move.
-	now, then []Wire
+	net    *circuit.Network
+	rivals map[int][]Wire
+	// winning lists the network's wires that hold where the mover has won, and deciding the facts that they read.
+	winning  []Wire
+	deciding []circuit.Fact
+	// now and then hold the graph's wire for each node of the network, before and after the move.
+	now, then *ripple
 	// going marks the graph's wires that are true while the game goes on.
 	going map[Wire]bool
+	// legality holds what makes the move legal.
+	legality knowledge
 }
 
 // Mover returns the one role that may have a choice in the phase, or -1. Chance chooses nothing.
@@ -35,60 +37,62 @@ func (p *Phase) Mover(net *circuit.Network) int {
 	return mover
 }
 
-// Decisive narrows the Mover's legal moves to those that end the game with its highest
-// goal, where there are any. The graph is an extract of the phase, and legal has each
-// role's wires for the moves that the phase allows. It reports false if that would
-// be too much work.
-func (g *Graph) Decisive(net *circuit.Network, phase *Phase, legal [][]Wire) bool {
-	mover := phase.Mover(net)
+// Wins returns, for each move of the Mover, a wire that says whether playing it would end the game
+// with that role's highest goal. The graph is an extract of the phase, and legal has each role's
+// wires for the moves that the phase allows. It reports false if that would be too much work.
+func (g *Graph) Wins(net *circuit.Network, phase *Phase, rivals map[int][]Wire, legal [][]Wire) (byRole [][]Wire, ok bool) {
+	mover, byRole := phase.Mover(net), make([][]Wire, len(legal))
 	if mover < 0 || len(net.Roles[mover].Goals) < 2 {
-		return true
+		return byRole, true
 	}
-	l, wires := newLookahead(g, net, phase)
-	if wires*len(legal[mover]) > maxLookahead {
-		return false
-	}
-	l.narrow(net.Roles[mover], legal[mover])
-	return true
-}
-
-func newLookahead(g *Graph, net *circuit.Network, phase *Phase) (l *lookahead, wires int) {
-	l = &lookahead{Graph: g, net: net, phase: phase, going: map[Wire]bool{}}
-	ends, nexts := []Wire{net.Terminal}, []Wire{}
-	for _, role := range net.Roles {
-		for _, goal := range role.Goals {
-			ends = append(ends, goal.Holds)
+	l, moves := newLookahead(g, net, phase, rivals, net.Roles[mover]), len(legal[mover])
+	var wins []Wire
+	for _, move := range net.Roles[mover].Moves {
+		if !phase.Can(move.Does) {
+			continue
+		}
+		wins = append(wins, l.wouldWin(move.Does, legal[mover][len(wins)]))
+		// The first few moves tell well enough what all would take.
+		if work := l.now.work + l.then.work; work/max(len(wins), moves/16) > maxLookahead/moves || !g.Work(len(l.deciding)) {
+			return nil, false
 		}
 	}
-	deciding := circuit.Support(net.Nodes, ends)
+	if slices.Max(wins) != circuit.False {
+		byRole[mover] = wins
+	}
+	return byRole, true
+}
+
+func newLookahead(g *Graph, net *circuit.Network, phase *Phase, rivals map[int][]Wire, mover circuit.Role) *lookahead {
+	l := &lookahead{Graph: g, net: net, rivals: rivals, going: map[Wire]bool{}, legality: knowledge{Graph: g}}
+	// A goal that ends the game spares a look at the other endings, such as that no move is left.
+	l.winning = []Wire{mover.Goals[len(mover.Goals)-1].Holds}
+	goal := knowledge{Graph: &Graph{Nodes: net.Nodes}}
+	if goal.assume(l.winning[0]); !goal.follows(net.Terminal, impliedDepth) {
+		l.winning = append(l.winning, net.Terminal)
+	}
+	read := circuit.Support(net.Nodes, l.winning)
+	var nexts []Wire
 	for _, fact := range net.Facts {
-		if deciding[fact.Now.Node()] {
-			nexts = append(nexts, fact.Next)
+		if read[fact.Now.Node()] {
+			l.deciding, nexts = append(l.deciding, fact), append(nexts, fact.Next)
 		}
 	}
-	l.toNext, l.toEnd = l.gatesOf(nexts), l.gatesOf(ends)
-	for _, n := range slices.Concat(l.toNext, l.toEnd) {
-		wires += len(net.Nodes[n])
-	}
 
-	l.now, l.then = make([]Wire, len(net.Nodes)), make([]Wire, len(net.Nodes))
+	now, then := make([]Wire, len(net.Nodes)), make([]Wire, len(net.Nodes))
 	for n := range g.inputs {
-		l.now[n] = phase.Simplify(circuit.WireOf(n))
+		now[n] = phase.Simplify(circuit.WireOf(n))
 	}
-	for _, n := range l.toEnd {
-		l.now[n] = l.copyOf(n, l.now)
+	l.noteGoing(newRipple(net.Nodes, []Wire{net.Terminal}, now, l.copyOf).of(net.Terminal).Not())
+	for _, move := range mover.Moves {
+		now[move.Does.Node()] = circuit.False
 	}
-	l.noteGoing(net.Terminal.Through(l.now).Not())
-	return l, wires
-}
-
-func (l *lookahead) gatesOf(wires []Wire) (gates []int) {
-	for n, needed := range circuit.Support(l.net.Nodes, wires) {
-		if needed && n >= l.inputs {
-			gates = append(gates, n)
-		}
+	l.now = newRipple(net.Nodes, nexts, now, l.copyOf)
+	for _, fact := range l.deciding {
+		then[fact.Now.Node()] = l.now.of(fact.Next)
 	}
-	return gates
+	l.then = newRipple(net.Nodes, l.winning, then, l.copyOf)
+	return l
 }
 
 func (l *lookahead) copyOf(node int, images []Wire) Wire {
@@ -114,38 +118,25 @@ func (l *lookahead) noteGoing(w Wire) {
 	}
 }
 
-func (l *lookahead) narrow(mover circuit.Role, legal []Wire) {
-	for _, move := range mover.Moves {
-		l.now[move.Does.Node()] = circuit.False
-	}
-	var wins []Wire
-	for _, move := range mover.Moves {
-		if l.phase.Can(move.Does) {
-			if !l.Work(len(l.toNext) + len(l.toEnd) + len(l.net.Facts)) {
-				return
-			}
-			l.now[move.Does.Node()] = circuit.True
-			l.advance()
-			l.now[move.Does.Node()] = circuit.False
-			best := mover.Goals[len(mover.Goals)-1].Holds
-			wins = append(wins, l.And(legal[len(wins)], l.net.Terminal.Through(l.then), best.Through(l.then)))
+// wouldWin returns a wire that says, where a move is legal, whether it wins.
+func (l *lookahead) wouldWin(move, legal Wire) Wire {
+	defer l.now.undo()
+	defer l.then.undo()
+	l.now.set(move.Node(), circuit.True)
+	l.now.settle()
+	l.legality.assume(legal)
+	for _, fact := range l.deciding {
+		next := l.now.of(fact.Next)
+		if next == circuit.False && l.rulesOut(fact.Now) {
+			next = l.now.of(fact.Now) // clearing an empty square changes nothing
 		}
+		l.then.set(fact.Now.Node(), next)
 	}
-	noWin := l.Or(wins...).Not()
-	for i := range legal {
-		legal[i] = l.Or(wins[i], l.And(noWin, legal[i]))
-	}
+	l.then.settle()
+	return l.andThrough(l.winning, l.then.images)
 }
 
-// advance fills then from the facts and the moves in now.
-func (l *lookahead) advance() {
-	for _, n := range l.toNext {
-		l.now[n] = l.copyOf(n, l.now)
-	}
-	for _, fact := range l.net.Facts {
-		l.then[fact.Now.Node()] = fact.Next.Through(l.now)
-	}
-	for _, n := range l.toEnd {
-		l.then[n] = l.copyOf(n, l.then)
-	}
+// rulesOut reports whether a fact is false where the move is legal.
+func (l *lookahead) rulesOut(fact Wire) bool {
+	return l.legality.has(fact.Not()) || slices.ContainsFunc(l.rivals[fact.Node()], l.legality.has)
 }
