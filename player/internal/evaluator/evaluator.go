@@ -42,6 +42,9 @@ type Leaves struct {
 	// It notes here any playouts that it made, and the faults in the rules that they met.
 	Playouts int64
 	Faults   engine.Fault
+	// It sets Ragged if the values are the goals of one decisive playout in each lane, and
+	// the lanes mostly waited for the longest. The tree may then play its own, in a relay.
+	Ragged bool
 
 	states []uint64
 	ends   []int // of the states, where they vary in length

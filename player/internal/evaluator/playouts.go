@@ -6,6 +6,9 @@ import "throng/internal/engine"
 // what the tree spends on it. So cheap games get several, up to maxPlayouts.
 const leafEffort, maxPlayouts = 2400, 8
 
+// raggedShare is the mean length of playouts, as a share of the longest, below which a relay pays.
+const raggedShare = 0.7
+
 // Playouts values a leaf by the mean goals of random games from it.
 type Playouts struct{}
 
@@ -21,6 +24,8 @@ func (Playouts) NewFunc() func(*Leaves) {
 		}
 		if tally.Effort > 0 {
 			affordable = int(min(leafEffort*tally.Playouts/tally.Effort, maxPlayouts))
+			longest := tally.Capacity / int64(l.Batch.Lanes())
+			l.Ragged = affordable <= 1 && repeat*l.Copies == 1 && float64(tally.Steps) < raggedShare*float64(longest*tally.Playouts)
 		}
 		l.Playouts, l.Faults = tally.Playouts, tally.Faults
 		scale := 1 / float32(100*l.Copies*repeat)

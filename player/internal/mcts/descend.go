@@ -121,7 +121,7 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 }
 
 func (w *worker) takeLanes(d *descent, wanted int) {
-	d.lanes = min(wanted, w.fan, w.lanes-w.taken)
+	d.lanes = min(wanted, w.fan, w.room()-w.taken)
 	w.taken += d.lanes
 }
 

@@ -7,27 +7,41 @@ const minSpread = 0.02
 
 // sample values the lanes that descents have taken, and backs up the results.
 func (w *worker) sample() error {
-	if w.taken == 0 {
+	if w.relay.batch != nil {
+		return w.runRelay()
+	} else if w.taken == 0 {
 		return nil
 	}
-	w.loadLeaves()
-	if err := w.batch.Err(); err != nil {
-		return err
+	w.listLeaves()
+	w.batch.Load(w.states)
+	if w.batch.Apply(w.joints); w.batch.Err() != nil {
+		return w.batch.Err()
 	}
 	if err := w.evaluate(); err != nil {
 		return err
 	}
+	w.recordAll()
+	w.endSampling()
+	w.considerRelay()
+	return nil
+}
+
+// recordAll backs up w.pending, which has a group for each sampling descent.
+func (w *worker) recordAll() {
 	w.noteTotals()
 	w.measureSpread()
 	for i, d := range w.sampling {
 		w.record(d, w.pending.Groups[i].First)
 	}
-	w.meanFan += float32((float32(w.taken)/float32(len(w.sampling)) - w.meanFan) / 8)
-	w.sampling, w.taken = w.sampling[:0], 0
-	return nil
 }
 
-func (w *worker) loadLeaves() {
+func (w *worker) endSampling() {
+	w.meanFan += float32((float32(w.taken)/float32(len(w.sampling)) - w.meanFan) / 8)
+	w.sampling, w.taken = w.sampling[:0], 0
+}
+
+// listLeaves puts in w.states and w.joints what leads to the leaves.
+func (w *worker) listLeaves() {
 	w.pending.Reset(w.batch)
 	w.states, w.joints, w.places = w.states[:0], w.joints[:0], w.places[:0]
 	for _, d := range w.sampling {
@@ -43,12 +57,10 @@ func (w *worker) loadLeaves() {
 		}
 	}
 	// Spare lanes cost nothing, so they repeat the others.
-	w.pending.Copies = w.lanes / w.taken
+	w.pending.Copies = w.room() / w.taken
 	for range w.pending.Copies - 1 {
 		w.states, w.joints = append(w.states, w.states[:w.taken]...), append(w.joints, w.joints[:w.taken*w.roles]...)
 	}
-	w.batch.Load(w.states)
-	w.batch.Apply(w.joints)
 }
 
 // noteTotals notes whether the goals have a constant sum. A sum that is not whole comes of at least two.
@@ -67,7 +79,8 @@ func (w *worker) noteTotals() {
 }
 
 func (w *worker) measureSpread() {
-	rate := min(float32(w.taken)/256, 0.25)
+	leaves := float32(w.pending.Count)
+	rate := min(leaves/256, 0.25)
 	for role := range w.roles {
 		var sum, squares float32
 		for i := role; i < len(w.pending.Values); i += w.roles {
@@ -75,8 +88,8 @@ func (w *worker) measureSpread() {
 			sum, squares = sum+off, squares+float32(off*off)
 		}
 		variance := float32(w.spread[role] * w.spread[role])
-		w.centre[role] += rate * sum / float32(w.taken)
-		w.spread[role] = max(sqrt(variance+float32(rate*(squares/float32(w.taken)-variance))), minSpread)
+		w.centre[role] += rate * sum / leaves
+		w.spread[role] = max(sqrt(variance+float32(rate*(squares/leaves-variance))), minSpread)
 	}
 }
 

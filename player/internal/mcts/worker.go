@@ -44,8 +44,9 @@ type worker struct {
 	policy    policy
 	averaging averaging
 	minimax   minimax
+	relay     relay
 
-	// Every descent under way is in one of these lists.
+	// Every descent under way is in one of these lists, or in the relay.
 	growing  []*descent // needs a node built
 	sampling []*descent // holds lanes in the coming sample
 	parked   []*descent // waits for lanes, or for the results of others
@@ -119,7 +120,7 @@ func (w *worker) run(ctx context.Context, target int64, shows bool) (err error) 
 		*list = (*list)[:0]
 	}
 	w.taken = 0
-	return err
+	return w.endRelay(err)
 }
 
 func (w *worker) round() error {
@@ -143,7 +144,7 @@ func (w *worker) gather(count int, fan float32) {
 	root := w.node(w.root)
 	for range count {
 		expected := w.taken + int(float32(len(w.growing))*fan)
-		if expected >= w.lanes || len(w.parked) >= maxParked || root.solved() {
+		if expected >= w.room() || len(w.parked) >= maxParked || root.solved() {
 			return
 		}
 		w.descend(w.newDescent(root))

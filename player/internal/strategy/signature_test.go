@@ -23,10 +23,10 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100605 leaves, 101022 playouts, (drop 4) with 99596 visits at 63.6637"},
-	{signPlayouts, "tictactoe", "7637 leaves, 45342 playouts, (mark 3 1) with 3016 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "100518 leaves, 69708 playouts, (ride 2 2) with 159797 visits at 48.9227"},
-	{signPlayouts, "trio", "100373 leaves, 316369 playouts, (mark 3 3) with 94747 visits at 91.9297"},
+	{signPlayouts, "connectfour", "100654 leaves, 100910 playouts, (drop 4) with 100497 visits at 65.3393"},
+	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
+	{signPlayouts, "lightcycles", "101708 leaves, 60421 playouts, (ride 2 4) with 89404 visits at 49.9766"},
+	{signPlayouts, "trio", "100307 leaves, 344240 playouts, (mark 3 3) with 94478 visits at 92.3691"},
 	{signNet, "breakthrough", "100793 leaves, 0 playouts, (move 4 2 3 3) with 2208 visits at 50.9012"},
 	{signNet, "tictactoe", "6581 leaves, 0 playouts, (mark 1 3) with 267 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 23 visits at 51.4868"},

@@ -12,7 +12,8 @@ import (
 type ages struct {
 	// cohorts is in order of ply. A lane belongs to the last one that has it.
 	cohorts []cohort
-	used    mask
+	// used has every lane that a cohort can have.
+	used mask
 }
 
 type cohort struct {
@@ -20,7 +21,14 @@ type cohort struct {
 	lanes mask
 }
 
-func (a *ages) reset(used mask) { a.cohorts, a.used = a.cohorts[:0], used }
+func (a *ages) reset() { a.cohorts, a.used = a.cohorts[:0], mask{} }
+
+// admit is called before lanes first join a cohort.
+func (a *ages) admit(lanes *mask) {
+	for w, word := range lanes {
+		a.used[w] |= word
+	}
+}
 
 func (a *ages) add(ply int, lanes *mask) {
 	if len(a.cohorts) == cap(a.cohorts) {

@@ -16,7 +16,14 @@ const maxWords = 8
 // mask has a bit for each lane.
 type mask [maxWords]uint64
 
-// batch implements engine.Batch.
+func (m *mask) count() (lanes int) {
+	for _, word := range m {
+		lanes += bits.OnesCount64(word)
+	}
+	return lanes
+}
+
+// batch implements engine.Relay.
 type batch struct {
 	*Engine
 	words  int
@@ -150,11 +157,15 @@ func (b *batch) copyToWork() {
 }
 
 func (b *batch) needGoals() {
-	if !b.known.goals {
+	switch {
+	case b.known.goals:
+	case b.underWay():
+		b.scoreAside()
+	default:
 		b.copyToWork()
 		b.score.Run(b.memory)
-		b.known.goals = true
 	}
+	b.known.goals = true
 }
 
 func (b *batch) Goal(lane, role int) (goal int) {

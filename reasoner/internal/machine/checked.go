@@ -6,6 +6,7 @@ import (
 )
 
 func (b *batch) ApplyChecked(moves []engine.Move) (illegal int) {
+	b.stop()
 	b.needLegal()
 	var idle mask
 	roles := len(b.legal)

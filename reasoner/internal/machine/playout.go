@@ -16,7 +16,7 @@ import (
 // and restarting cost as much for one lane as for all, so they wait until the
 // steps that the finished lanes have lost would have paid for them.
 
-// playouts is a batch's bookkeeping for one call of Playout or Sample.
+// playouts is a batch's bookkeeping for one call of Playout, Sample or Relay.
 type playouts struct {
 	// inPhase[k] marks the lanes whose loaded state is in phase k.
 	inPhase []mask
@@ -24,6 +24,8 @@ type playouts struct {
 	// waiting lanes have a playout to start, and unscored ones have started one.
 	waiting, unscored mask
 	ages              ages
+	// ply and phase are those of the next step.
+	ply, phase int
 	// left counts the playouts that each lane has yet to finish.
 	left countdown
 	// earned counts, for each goal plane, the playouts of each lane that set it. Sample needs only earnedInAll.
@@ -51,25 +53,54 @@ func newPlayouts(count int, g *kernel.Game) playouts {
 // request is what one call asks for.
 type request struct {
 	*policy
-	repeat int
-	lines  bool
+	starting mask
+	// affordable is the steps that finished lanes may lose before they are scored. With relays set the call ends then.
+	affordable int
+	relays     bool
+	repeat     int
+	lines      bool
 	// If until is set, lanes restart up to then, and only the tally is kept.
 	until time.Time
 }
 
 func (b *batch) Playout(run engine.Run) engine.Tally {
-	r := request{policy: b.uniform, repeat: max(run.Repeat, 1), lines: run.Lines}
-	if p := b.decisive.Load(); run.Decisive && p != nil {
-		r.policy = p
-	}
+	r := request{policy: b.policyFor(run.Decisive), repeat: max(run.Repeat, 1), lines: run.Lines}
 	if run.Lines {
 		r.repeat = 1
 	}
-	return b.play(r)
+	return b.playAll(&r)
 }
 
 func (b *batch) Sample(d time.Duration) engine.Tally {
-	return b.play(request{policy: b.uniform, until: time.Now().Add(d)})
+	return b.playAll(&request{policy: b.uniform, until: time.Now().Add(d)})
+}
+
+func (b *batch) policyFor(decisive bool) *policy {
+	if p := b.decisive.Load(); decisive && p != nil {
+		return p
+	}
+	return b.uniform
+}
+
+// playAll starts afresh in every used lane.
+func (b *batch) playAll(r *request) engine.Tally {
+	if r.starting, r.affordable = b.used, math.MaxInt/2; r.repeat != 1 {
+		r.affordable = b.lostSteps(r.policy, b.restart.Instructions)
+	}
+	b.stop()
+	return b.play(r)
+}
+
+// lostSteps is how many steps of single lanes cost as much as scoring and some more instructions.
+func (b *batch) lostSteps(p *policy, instructions int) int {
+	return (b.score.Instructions + collectOverhead + instructions) * b.Lanes() / (p.stepCost + stepOverhead)
+}
+
+// stop drops any playouts that are under way.
+func (b *batch) stop() {
+	clear(b.plane(b.game.Running))
+	b.unscored, b.ply = mask{}, 0
+	b.ages.reset()
 }
 
 func (b *batch) Score(lane, role int) int { return int(b.scores[role*b.Lanes()+lane]) }
@@ -86,20 +117,14 @@ func (b *batch) Faults(lane int) (faults engine.Fault) {
 // checkEvery is the number of instructions between looks at the clock and the context.
 const checkEvery = 1 << 18
 
-func (b *batch) play(r request) engine.Tally {
-	phase, restarting := b.begin(r), r.repeat != 1
-	s := lanes.Stride{Turn: &b.turns[phase]}
-	// affordable is the steps that finished lanes may lose before they have paid for a restart.
-	affordable := (b.score.Instructions + b.restart.Instructions + collectOverhead) * b.Lanes() / (r.stepCost + stepOverhead)
-	if !restarting {
-		affordable = math.MaxInt / 2
-	}
-	s.Credit = affordable
-	ply, nextCheck := 0, 0
-	for waiting := b.loaded; s.Started+waiting > 0; {
+func (b *batch) play(r *request) engine.Tally {
+	b.begin(r)
+	ply, phase, restarting, affordable := b.ply, b.phase, r.repeat != 1, r.affordable
+	s := lanes.Stride{Turn: &b.turns[phase], Started: b.unscored.count(), Credit: affordable}
+	for waiting, nextCheck := r.starting.count(), 0; s.Started+waiting > 0; {
 		if ply >= nextCheck {
 			if nextCheck = ply + 1 + checkEvery/(r.stepCost+stepOverhead); b.ctx.Err() != nil {
-				b.err = context.Cause(b.ctx)
+				b.err, b.unscored = context.Cause(b.ctx), mask{}
 				break
 			}
 			if !r.until.IsZero() && !time.Now().Before(r.until) {
@@ -128,11 +153,15 @@ func (b *batch) play(r request) engine.Tally {
 		}
 		ply, phase = ply+taken, int(uint32(phase+taken)%uint32(len(b.turns)))
 		if s.Busy == 0 && s.Started > 0 || s.Spent() {
-			finished, again := b.collect(&r, restarting)
+			finished, again := b.collect(r, restarting)
 			s.Started, s.Credit, waiting = s.Started-finished, affordable, waiting+again
+			if r.relays && waiting == 0 {
+				break
+			}
 		}
 	}
-	b.tally.Steps, b.tally.Capacity = int64(s.Sum), int64(ply*b.Lanes())
+	b.tally.Steps, b.tally.Capacity = int64(s.Sum), int64((ply-b.ply)*b.Lanes())
+	b.ply, b.phase = ply, phase
 	for w, word := range b.plane(b.game.Unfinished) {
 		b.noteFault(engine.NoLegalMove, w, word)
 	}
@@ -155,10 +184,9 @@ const stepOverhead, collectOverhead = 100, 400
 // interpreterOverhead is what the portable back end spends on one of those.
 const interpreterOverhead = 24
 
-// begin resets the bookkeeping and returns the phase to start in.
-func (b *batch) begin(r request) (phase int) {
+// begin resets the bookkeeping. Unless playouts are under way, it sets the phase to that of the first lane.
+func (b *batch) begin(r *request) {
 	b.reserve(r.planes())
-	clear(b.plane(b.game.Running))
 	clear(b.plane(b.game.Unfinished))
 	clear(b.scores)
 	clear(b.tally.Goals)
@@ -168,12 +196,12 @@ func (b *batch) begin(r request) (phase int) {
 		b.earned[i].reset()
 	}
 	b.tally, b.faulty, b.known.goals = engine.Tally{Goals: b.tally.Goals}, [8]mask{}, false
-	b.ages.reset(b.used)
 	b.lines.reset()
-	b.waiting, b.unscored = b.used, mask{}
+	b.waiting = r.starting
+	b.ages.admit(&r.starting)
 
 	// The last phase takes whatever is left, which includes the meaningless states of misused lanes.
-	rest := b.used
+	rest := r.starting
 	for k := range b.inPhase {
 		in := rest
 		if k < len(b.inPhase)-1 {
@@ -189,8 +217,8 @@ func (b *batch) begin(r request) (phase int) {
 		for w := range rest {
 			rest[w] &^= in[w]
 		}
-		if b.inPhase[k] = in; in[0]&1 == 1 {
-			phase = k
+		if b.inPhase[k] = in; in[0]&1 == 1 && !b.underWay() {
+			b.phase = k
 		}
 		b.turns[k] = lanes.Turn{Program: r.programs[k].Program, Next: &b.turns[(k+1)%len(b.turns)], MayStop: in != mask{}}
 		if r.steps[k].Guarded {
@@ -198,7 +226,6 @@ func (b *batch) begin(r request) (phase int) {
 			b.turns[k].Allowance = b.Lanes() / 4
 		}
 	}
-	return phase
 }
 
 // start begins a playout in the waiting lanes of this phase, and counts them.
