@@ -54,6 +54,16 @@ func (p *averaging) choose(n *node, role int, edges []edge) (best int) {
 	return best
 }
 
+func (p *averaging) try(d *descent, n *node) bool {
+	untried := n.edges()[n.tried:]
+	p.takeLanes(d, len(untried))
+	d.edges, d.first = untried[:d.lanes], int(n.tried)
+	n.tried += uint32(d.lanes)
+	return true
+}
+
+func (p *averaging) admit(*node)                             {}
+func (p *averaging) steady(*node, *edge, *node, guess) bool  { return false }
 func (p *averaging) probed()                                 {}
 func (p *averaging) expand() error                           { return nil }
 func (p *averaging) arrive(d *descent, _ *node)              { p.descend(d) }

@@ -35,14 +35,21 @@ func (w *worker) credit(n *node, leaves int) uint32 {
 	return n.visits
 }
 
-// backUp ends a descent whose last node has been credited, and has this many
-// visits and this guess.
+// backUp ends a descent, unless it lingers. Its last node has been credited, and has
+// this many visits and this guess.
 func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
-	child, picks := d.at, d.picks
-	for i := len(d.path) - 1; i >= 0; i-- {
-		s := d.path[i]
+	child := d.at
+	w.seen += leaves
+	for ; len(d.path) > 0; d.path = d.path[:len(d.path)-1] {
+		s := &d.path[len(d.path)-1]
 		n := s.node
+		leaves += w.repay(d, s)
 		w.lock(n)
+		if w.lingers(d, s, child, leaves, g) {
+			w.unlock(n)
+			w.linger(d, child, leaves)
+			return
+		}
 		if e := s.edge; e != nil {
 			e.pending--
 			e.visits += uint32(leaves)
@@ -62,14 +69,13 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 				w.fallBack(sure, leaves)
 			}
 		} else {
-			w.updateMixed(s, child, picks[len(picks)-w.roles:], leaves)
-			picks = picks[:len(picks)-w.roles]
+			w.updateMixed(*s, child, d.picks[len(d.picks)-w.roles:], leaves)
+			d.picks = d.picks[:len(d.picks)-w.roles]
 		}
 		childVisits = w.credit(n, leaves)
 		w.unlock(n)
 		child = n
 	}
-	w.seen += leaves
 	w.idle = append(w.idle, d)
 }
 
@@ -83,8 +89,8 @@ func (w *worker) fallBack(e *edge, leaves int) {
 	}
 }
 
-// abandon takes back a descent's virtual losses, and values the moves that it
-// was to sample like their node.
+// abandon takes back a descent's virtual losses, backs up what it owes, and values
+// the moves that it was to sample like their node.
 func (w *worker) abandon(d *descent) {
 	if len(d.edges) > 0 {
 		w.lock(d.at)
@@ -98,18 +104,24 @@ func (w *worker) abandon(d *descent) {
 		d.at.tried = 0
 		w.unlock(d.at)
 	}
-	picks := d.picks
-	for _, s := range d.path {
+	for len(d.path) > 0 && d.path[len(d.path)-1].owed == 0 {
+		s := d.path[len(d.path)-1]
 		w.lock(s.node)
 		if s.edge != nil {
 			s.edge.pending--
 		} else {
-			for _, p := range picks[:w.roles] {
+			for _, p := range d.picks[len(d.picks)-w.roles:] {
 				p.edge.pending--
 			}
-			picks = picks[w.roles:]
+			d.picks = d.picks[:len(d.picks)-w.roles]
 		}
 		w.unlock(s.node)
+		d.at, d.path = s.node, d.path[:len(d.path)-1]
 	}
-	w.idle = append(w.idle, d)
+	clear(w.sums)
+	w.lock(d.at)
+	visits, g := w.credit(d.at, 0), d.at.guess
+	w.unlock(d.at)
+	d.abandoned = true
+	w.backUp(d, 0, visits, g)
 }

@@ -1,10 +1,6 @@
 package mcts
 
-import (
-	"slices"
-
-	"throng/internal/engine"
-)
+import "slices"
 
 // Where one player moves at once with chance, the step takes two nodes with the same
 // state. The player chooses at the first, and each of its moves leads to one at which
@@ -36,12 +32,12 @@ func (w *worker) playsWithChance() (player int, ok bool) {
 }
 
 // buildBeforeChance makes the first node, and leaves in w.outcomes the moves of chance to probe it with.
-func (w *worker) buildBeforeChance(state engine.State, player int) ref {
+func (w *worker) buildBeforeChance(at position, player int) ref {
 	moves := w.readMoves(player)
 	outcomes := w.readMoves(w.chance)
 	w.random.Shuffle(len(outcomes), func(i, j int) { outcomes[i], outcomes[j] = outcomes[j], outcomes[i] })
 	w.firsts[w.chance] = outcomes[0]
-	r := w.newTurn(state, player, moves, beforeChance)
+	r := w.newTurn(at, player, moves, beforeChance)
 	if !w.traits.Sampled {
 		w.outcomes[w.node(r)] = slices.Clone(outcomes[:min(max(maxDrawn/len(moves), 2), len(outcomes))])
 	}
@@ -54,9 +50,9 @@ func (w *worker) buildAfterChoice(d *descent, lane int) ref {
 		return 0
 	}
 	copy(w.firsts, d.joint)
-	r := w.newTurn(d.state, w.players[0], w.legal, byChance)
-	w.node(r).hash += 1 + uint32(d.joint[d.path[len(d.path)-1].node.mover]) // so that no search for the state finds it
-	return r
+	from := d.path[len(d.path)-1].node
+	d.hash = from.hash + 1 + uint32(d.joint[from.mover]) // so that no search for the state finds it
+	return w.newTurn(d.position, w.players[0], w.legal, byChance)
 }
 
 // averageOutcomes turns the values of a first node's probes, an outcome after another, into those of its edges.

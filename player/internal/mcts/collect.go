@@ -26,10 +26,24 @@ type collector struct {
 	waiting [33][]*ref
 }
 
+// makeRoom is called when the arena is full. Until the root moves there is nothing to free, so it raises the limit if it can.
+func (t *Tree) makeRoom() {
+	if t.rootMoved || t.limit >= t.maxLimit() {
+		t.collect()
+		return
+	}
+	t.limit = min(growth*t.limit, t.maxLimit())
+	t.widenTable()
+}
+
+// kept is the most that a collection copies, and maxLimit leaves room for that.
+func (t *Tree) kept() int64     { return min(t.budget/5, maxKept) }
+func (t *Tree) maxLimit() int64 { return t.budget - t.kept() - t.budget/32 }
+
 // collect frees what play has left behind, and the least visited nodes if that
 // is too little. No worker may be running.
 func (t *Tree) collect() {
-	keep := min(t.budget/5, maxKept)
+	t.rootMoved = false
 	release := t.arena.retire()
 	c := collector{Tree: t}
 	if t.root != 0 {
@@ -39,7 +53,7 @@ func (t *Tree) collect() {
 		switch old := t.node(*field); {
 		case old.lock.Load() == moved:
 			*field = old.next
-		case old.mover == ended || t.arena.used.Load() < keep:
+		case old.mover == ended || t.arena.used.Load() < t.kept():
 			*field = c.copyNode(*field)
 		default:
 			*field = 0
@@ -47,9 +61,9 @@ func (t *Tree) collect() {
 	}
 	release()
 
-	kept := t.arena.used.Load()
-	t.limit = min(max(t.limit, growth*kept), t.budget-keep-t.budget/32)
-	t.limit = max(t.limit, 2*kept) // a root may by itself be larger than the budget
+	survived := t.arena.used.Load()
+	t.limit = min(max(t.limit, growth*survived), t.maxLimit())
+	t.limit = max(t.limit, 2*survived) // a root may by itself be larger than the budget
 	t.resetTable()
 	for _, r := range c.copies {
 		t.publish(r)

@@ -16,9 +16,12 @@ type descent struct {
 	at    *node  // where the path has led; nil while that is being built
 	// landmark is an earlier node of the path, by which a cycle is noticed.
 	landmark *node
+	// owed has the sums of results for each step that is owed some; see linger.go.
+	owed      []float64
+	abandoned bool
 
 	// A growing descent plays joint in state, as its steps-th move since the last node. With no steps it waits for chance.
-	state engine.State
+	position
 	joint []engine.Move
 	steps int
 	built ref
@@ -34,6 +37,8 @@ type step struct {
 	node *node
 	edge *edge
 	link *link
+	// owed counts the leaves below that have not been backed up through it.
+	owed int
 }
 
 func (w *worker) newDescent(from *node) *descent {
@@ -43,7 +48,7 @@ func (w *worker) newDescent(from *node) *descent {
 	} else {
 		d = new(descent)
 	}
-	d.path, d.picks, d.at, d.landmark, d.edges = d.path[:0], d.picks[:0], from, nil, nil
+	d.path, d.picks, d.at, d.landmark, d.edges, d.abandoned = d.path[:0], d.picks[:0], from, nil, nil, false
 	return d
 }
 
@@ -95,10 +100,7 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 		}
 		return w.leaveMixed(d, n)
 	}
-	if untried := n.edges()[n.tried:]; len(untried) > 0 && w.traits.Sampled {
-		w.takeLanes(d, len(untried))
-		d.edges, d.first = untried[:d.lanes], int(n.tried)
-		n.tried += uint32(d.lanes)
+	if n.tried < n.width && w.policy.try(d, n) {
 		return 0, false
 	}
 	var e *edge

@@ -18,6 +18,7 @@ func (w *worker) plant() error {
 	d := &descent{steps: maxSkipped}
 	w.batch.Load([]engine.State{w.rootState})
 	w.fresh = w.fresh[:0]
+	w.fetchStates([]*descent{d})
 	w.read(d, 0)
 	if err := w.probe(); err != nil {
 		return err
@@ -44,7 +45,7 @@ func (w *worker) grow() error {
 		}
 	}
 	w.batch.Apply(w.joints)
-	w.prefetch(count)
+	w.fetchStates(w.growing[:count])
 	for lane, d := range w.growing[:count] {
 		if d.steps > 0 {
 			w.read(d, lane)
@@ -80,7 +81,7 @@ func (w *worker) grow() error {
 	return nil
 }
 
-// read sets d.built to the node for a lane's position, which may be new and
+// read sets d.built to the node for a lane's position, once that has been fetched, which may be new and
 // still need probing. At a forced move it sets 0, and readies that move.
 func (w *worker) read(d *descent, lane int) {
 	d.built = 0
@@ -88,11 +89,10 @@ func (w *worker) read(d *descent, lane int) {
 		d.built = w.end(lane)
 		return
 	}
-	d.state = w.batch.State(lane, d.state[:0])
 	if w.batch.Err() != nil {
 		return
 	}
-	if d.built = w.find(d.state, false); d.built != 0 {
+	if d.built = w.find(d.position, false); d.built != 0 {
 		return
 	}
 	w.legal = w.legal[:0]
@@ -115,17 +115,17 @@ func (w *worker) read(d *descent, lane int) {
 		d.built = w.end(lane)
 	case choosers > 1:
 		if mover = w.thinEach(); mover != mixed {
-			d.built = w.buildTurn(d.state, mover)
+			d.built = w.buildTurn(d.position, mover)
 		} else if player, ok := w.playsWithChance(); ok {
-			d.built = w.buildBeforeChance(d.state, player)
+			d.built = w.buildBeforeChance(d.position, player)
 		} else {
-			d.built = w.buildMixed(d.state)
+			d.built = w.buildMixed(d.position)
 		}
 	case choosers == 0 && d.steps < maxSkipped:
 		d.joint = append(d.joint[:0], w.legal...)
 		d.steps++
 	default:
-		d.built = w.buildTurn(d.state, mover)
+		d.built = w.buildTurn(d.position, mover)
 	}
 }
 
@@ -164,11 +164,12 @@ func (w *worker) end(lane int) ref {
 		return 0
 	}
 	w.noteFaults(faults)
-	if r := w.find(w.goals, true); r != 0 {
+	goals := position{w.goals, w.hashOf(w.goals, true)}
+	if r := w.find(goals, true); r != 0 {
 		return r
 	}
 	w.noteTotal(int32(total))
-	r := w.newNode(&w.cursor, ended, 0, w.goals)
+	r := w.newNode(&w.cursor, ended, 0, goals)
 	n := w.node(r)
 	for role, goal := range w.goals {
 		n.seats()[role].setBounds(uint8(goal), uint8(goal))
@@ -181,13 +182,13 @@ func (w *worker) end(lane int) ref {
 const unfinished = ^ref(0)
 
 // buildTurn makes a node of the legal moves just read.
-func (w *worker) buildTurn(state engine.State, mover int) ref {
+func (w *worker) buildTurn(at position, mover int) ref {
 	legal := w.readMoves(mover)
 	if mover == w.chance && len(w.players) > 0 {
-		return w.newTurn(state, w.players[0], legal, byChance)
+		return w.newTurn(at, w.players[0], legal, byChance)
 	}
 	moves := w.relevance.Thin(mover, legal, w.firsts)
-	r := w.newTurn(state, mover, moves, noDraw)
+	r := w.newTurn(at, mover, moves, noDraw)
 	w.node(r).thinned = len(moves) < len(legal)
 	return r
 }
@@ -205,8 +206,8 @@ func (w *worker) readMoves(of int) (moves []engine.Move) {
 }
 
 // newTurn makes a node that is still to be probed, at which the other roles play w.firsts.
-func (w *worker) newTurn(state engine.State, mover int, moves []engine.Move, draw draw) ref {
-	r := w.newNode(&w.cursor, mover, len(moves), state)
+func (w *worker) newTurn(at position, mover int, moves []engine.Move, draw draw) ref {
+	r := w.newNode(&w.cursor, mover, len(moves), at)
 	n := w.node(r)
 	n.next, n.draw = unfinished, draw
 	for role, move := range w.firsts {
@@ -327,12 +328,6 @@ func (w *worker) finish(r ref) ref {
 	if n.tried > 0 {
 		w.tighten(n)
 	}
-	switch {
-	case w.traits.Sampled:
-	case priors != nil || n.draw == byChance:
-		n.tried = n.width
-	default:
-		n.admitBest()
-	}
+	w.policy.admit(n)
 	return w.publish(r)
 }

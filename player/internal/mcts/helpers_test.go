@@ -47,7 +47,7 @@ func search(t testing.TB, tree *Tree, leaves int) {
 		t.Fatal(err)
 	}
 	for n := range tree.nodes {
-		if n.lock.Load() != 0 || !tree.isAfterChoice(n) && tree.node(tree.find(n.state(), n.mover == ended)) != n {
+		if n.lock.Load() != 0 || !tree.isAfterChoice(n) && tree.node(tree.find(position{n.state(), tree.hashOf(n.state(), n.mover == ended)}, n.mover == ended)) != n {
 			t.Fatalf("a node is locked or not in the table: %+v", n)
 		}
 		for i, e := range n.edges() {

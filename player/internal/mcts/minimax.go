@@ -10,8 +10,8 @@ import (
 const (
 	// minimaxWeight is the guess's part of a move's value, beside the mean's.
 	minimaxWeight = 0.75
-	// minimaxExploration is in mean errors of the evaluator, which differ twentyfold between games.
-	minimaxExploration = 0.55
+	// Exploration is in mean errors of the evaluator, which differ twentyfold between games. Its weight counts by explorationScale.
+	minimaxExploration, explorationScale = 0.55, 0.15
 	// virtualLoss is how much worse than its value a descent under way is taken to end.
 	virtualLoss = 0.3
 	// visitBonus is what each factor of e in its visits adds to a move when one is picked to play.
@@ -181,14 +181,27 @@ func (n *node) admitBest() {
 	n.tried++
 }
 
-func (p *minimax) weight() int { return 1 }
+func (p *minimax) admit(n *node) {
+	if p.traits.Priors || n.draw == byChance {
+		n.tried = n.width
+	}
+	n.admitBest()
+}
+
+func (p *minimax) try(*descent, *node) bool { return false }
+func (p *minimax) weight() int              { return 1 }
+
+func (p *minimax) steady(n *node, e *edge, child *node, g guess) bool {
+	return p.inherited(g, child, n, e.mean) == e.guess
+}
 
 // choose returns -1 if all moves are being expanded.
 func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 	const expanding = -0.5
 	cut := p.cutoff(n, role)
-	// Exploring by the inverse of the visits keeps the search narrower than UCB1 would.
-	usual := cmp.Or(p.options.Exploration, minimaxExploration) * p.meanError * sqrt(roughLog(n.visits+2)*sqrt(float32(n.visits+1)))
+	// Deep, narrow lines value a move best, so a node with few visits hardly explores. With many, its other moves keep a share.
+	total := float32(n.visits + 1)
+	usual := cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
 	bestScore := float32(-2)
 	priors := p.priors(n)
 	for i := range edges {

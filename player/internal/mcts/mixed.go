@@ -3,7 +3,6 @@ package mcts
 import (
 	"slices"
 
-	"throng/internal/engine"
 	"throng/player/internal/matrix"
 )
 
@@ -29,8 +28,8 @@ type pick struct {
 }
 
 // buildMixed makes a node of the legal moves just read, and lists its probes.
-func (w *worker) buildMixed(state engine.State) ref {
-	r := w.newNode(&w.cursor, mixed, len(w.legal), state)
+func (w *worker) buildMixed(at position) ref {
+	r := w.newNode(&w.cursor, mixed, len(w.legal), at)
 	n := w.node(r)
 	n.next = unfinished
 	for role, count := range w.counts {

@@ -246,14 +246,14 @@ func (t *Tree) node(r ref) *node { return (*node)(t.arena.at(r)) }
 func (t *Tree) link(r ref) *link { return (*link)(t.arena.at(r)) }
 
 // newNode allocates a node that nothing is known of, and that is not yet in the table.
-func (t *Tree) newNode(c *cursor, mover, width int, state engine.State) ref {
-	size := t.words(mover, width, len(state))
+func (t *Tree) newNode(c *cursor, mover, width int, at position) ref {
+	size := t.words(mover, width, len(at.state))
 	r := t.arena.allocate(c, size)
 	clear(t.arena.words(r, size))
 	n := t.node(r)
-	n.mover, n.roles, n.width, n.stateWords = int16(mover), uint16(t.roles), uint32(width), uint32(len(state))
-	n.hash = t.hashOf(state, mover == ended)
-	copy(n.state(), state)
+	n.mover, n.roles, n.width, n.stateWords = int16(mover), uint16(t.roles), uint32(width), uint32(len(at.state))
+	n.hash = at.hash
+	copy(n.state(), at.state)
 	for role, top := range t.top {
 		n.seats()[role].setBounds(0, top)
 	}

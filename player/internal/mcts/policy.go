@@ -10,6 +10,10 @@ type policy interface {
 	// choose returns the place of a role's move to follow at a locked node whose moves
 	// have all been tried, or -1 if the descent must wait for others.
 	choose(n *node, role int, edges []edge) int
+	// try reports whether a descent stays at a locked node to value some of its untried moves.
+	try(d *descent, n *node) bool
+	// admit counts as tried those moves of a new node that are ready to choose from.
+	admit(n *node)
 	// probed is called whenever the batch holds children of the new nodes, and
 	// expand once it has held them all.
 	probed()
@@ -21,6 +25,8 @@ type policy interface {
 	// update is told that an edge of a locked node has been backed up from a
 	// child with this guess. It returns the node's.
 	update(n *node, e *edge, child *node, g guess) guess
+	// steady reports whether update would leave the edge's guess as it is.
+	steady(n *node, e *edge, child *node, g guess) bool
 	// rank gives copies of a node's edges the means to show, and returns the order in which to play them.
 	rank(edges []edge) func(a, b *edge) int
 }

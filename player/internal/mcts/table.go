@@ -13,6 +13,12 @@ import (
 // bytesPerBucket is how much of the arena one bucket of the table serves.
 const bytesPerBucket = 256
 
+// A position is a state, or an end's goals, with its hash.
+type position struct {
+	state engine.State
+	hash  uint32
+}
+
 // mask returns the bits that tell states, or ends' goals, apart. It is nil if all do.
 func (t *Tree) mask(goals bool) engine.State {
 	if goals {
@@ -56,12 +62,28 @@ func (t *Tree) resetTable() {
 	}
 }
 
+// widenTable sizes the table for a new limit, and keeps its nodes.
+func (t *Tree) widenTable() {
+	const ahead = 8
+	old := t.table
+	t.table = nil
+	t.resetTable()
+	for i := range old {
+		if r := ref(old[min(i+ahead, len(old)-1)].Load()); r != 0 {
+			cache.Prefetch(&t.node(r).hash)
+		}
+		for r := ref(old[i].Load()); r != 0; {
+			n := t.node(r)
+			r, n.next = n.next, ref(t.bucket(n.hash).Swap(uint32(r)))
+		}
+	}
+}
+
 func (t *Tree) bucket(hash uint32) *atomic.Uint32 { return &t.table[int(hash)&(len(t.table)-1)] }
 
 // find returns the node of a state, or of an end's goals, or 0.
-func (t *Tree) find(state engine.State, goals bool) ref {
-	hash := t.hashOf(state, goals)
-	return t.findFrom(ref(t.bucket(hash).Load()), hash, state, goals)
+func (t *Tree) find(at position, goals bool) ref {
+	return t.findFrom(ref(t.bucket(at.hash).Load()), at.hash, at.state, goals)
 }
 
 func (t *Tree) findFrom(r ref, hash uint32, state engine.State, goals bool) ref {
@@ -91,16 +113,18 @@ func (t *Tree) publish(r ref) ref {
 	}
 }
 
-// prefetch fetches the buckets of the first lanes' states, and then their first nodes, all at once instead of in turn.
-func (w *worker) prefetch(lanes int) {
-	w.buckets = w.buckets[:0]
-	for lane := 0; lane < lanes && lanes > 1; lane++ {
-		w.peeked = w.batch.State(lane, w.peeked[:0])
-		w.buckets = append(w.buckets, w.bucket(w.hashOf(w.peeked, false)))
-		cache.Prefetch((*uint32)(unsafe.Pointer(w.buckets[lane])))
+// fetchStates gives the descents that have moved the positions of their lanes. It fetches
+// their buckets, and then the first nodes in those, all at once instead of in turn.
+func (w *worker) fetchStates(descents []*descent) {
+	for lane, d := range descents {
+		if d.steps > 0 {
+			d.state = w.batch.State(lane, d.state[:0])
+			d.hash = w.hashOf(d.state, false)
+			cache.Prefetch((*uint32)(unsafe.Pointer(w.bucket(d.hash))))
+		}
 	}
-	for _, bucket := range w.buckets {
-		if r := ref(bucket.Load()); r != 0 {
+	for _, d := range descents {
+		if r := ref(w.bucket(d.hash).Load()); r != 0 {
 			cache.Prefetch(&w.node(r).hash)
 		}
 	}

@@ -72,6 +72,7 @@ type Tree struct {
 
 	rootState engine.State
 	root      ref
+	rootMoved bool     // since the last collection
 	regrets   *regrets // nil until the root has been searched
 
 	// total is the sum of the goals at every end seen so far, or unseen, or uneven.
@@ -122,6 +123,7 @@ func (t *Tree) SetRoot(state engine.State) {
 		return
 	}
 	t.rootState, t.root, t.regrets = slices.Clone(state), 0, nil
+	t.rootMoved = t.workers != nil
 	t.leaves.Store(0)
 	t.playouts.Store(0)
 	t.spent = 0
@@ -134,7 +136,7 @@ func (t *Tree) Solved() bool { return t.workers != nil && t.hasRoot() && t.node(
 // hasRoot looks the root up in the table, where an earlier search may have left it.
 func (t *Tree) hasRoot() bool {
 	if t.root == 0 {
-		t.root = t.find(t.rootState, false)
+		t.root = t.find(position{t.rootState, t.hashOf(t.rootState, false)}, false)
 	}
 	return t.root != 0
 }
@@ -186,7 +188,7 @@ func (t *Tree) search(ctx context.Context, target int64) error {
 	}
 	for t.show(); !t.finished(ctx, target); t.show() {
 		if t.full() {
-			t.collect()
+			t.makeRoom()
 		}
 		if err := t.runWorkers(ctx, target); err != nil && (ctx.Err() == nil || t.broken.Load()) {
 			return err

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"throng/internal/engine"
@@ -47,11 +46,12 @@ type worker struct {
 	relay     relay
 
 	// Every descent under way is in one of these lists, or in the relay.
-	growing  []*descent // needs a node built
-	sampling []*descent // holds lanes in the coming sample
-	parked   []*descent // waits for lanes, or for the results of others
-	idle     []*descent
-	taken    int // lanes, by sampling
+	growing   []*descent // needs a node built
+	sampling  []*descent // holds lanes in the coming sample
+	parked    []*descent // waits for lanes, or for the results of others
+	lingering []*descent // goes on from where its backup stopped
+	idle      []*descent
+	taken     int // lanes, by sampling
 	// meanFan is the recent number of lanes that a descent took.
 	meanFan float32
 	seen    int // leaves in this round
@@ -70,8 +70,6 @@ type worker struct {
 	firsts   []engine.Move
 	goals    engine.State
 	ends     []int
-	peeked   engine.State
-	buckets  []*atomic.Uint32
 	rows     []row
 	sums     []float64
 	values   []float32
@@ -113,7 +111,7 @@ func (w *worker) run(ctx context.Context, target int64, shows bool) (err error) 
 			yielded = now
 		}
 	}
-	for _, list := range []*[]*descent{&w.growing, &w.sampling, &w.parked} {
+	for _, list := range []*[]*descent{&w.growing, &w.sampling, &w.parked, &w.lingering} {
 		for _, d := range *list {
 			w.abandon(d)
 		}
@@ -147,6 +145,6 @@ func (w *worker) gather(count int, fan float32) {
 		if expected >= w.room() || len(w.parked) >= maxParked || root.solved() {
 			return
 		}
-		w.descend(w.newDescent(root))
+		w.descend(w.nextDescent(root))
 	}
 }

@@ -23,13 +23,13 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100654 leaves, 100910 playouts, (drop 4) with 100497 visits at 65.3393"},
+	{signPlayouts, "connectfour", "100880 leaves, 101263 playouts, (drop 4) with 100088 visits at 64.5113"},
 	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "101708 leaves, 60421 playouts, (ride 2 4) with 89404 visits at 49.9766"},
-	{signPlayouts, "trio", "100307 leaves, 344240 playouts, (mark 3 3) with 94478 visits at 92.3691"},
-	{signNet, "breakthrough", "100793 leaves, 0 playouts, (move 4 2 3 3) with 2208 visits at 50.9012"},
-	{signNet, "tictactoe", "6581 leaves, 0 playouts, (mark 1 3) with 267 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 2 3) with 23 visits at 51.4868"},
+	{signPlayouts, "lightcycles", "101862 leaves, 58167 playouts, (ride 2 2) with 176416 visits at 49.7036"},
+	{signPlayouts, "trio", "100638 leaves, 343840 playouts, (mark 3 3) with 95170 visits at 92.5074"},
+	{signNet, "breakthrough", "100606 leaves, 0 playouts, (move 5 2 4 3) with 2239 visits at 51.8075"},
+	{signNet, "tictactoe", "7712 leaves, 0 playouts, (mark 3 1) with 235 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 1 3) with 21 visits at 51.3635"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }

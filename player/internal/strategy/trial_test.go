@@ -54,7 +54,7 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 		passed        bool
 	}{
 		{enginetest.Compile(t, harvest(), "portable"), 300_000, 10_000, true},
-		{enginetest.Load(t, "nineboard", "portable"), 20_000, 80_000, false},
+		{enginetest.Load(t, "nineboard", "portable"), 0, 80_000, false},
 	} {
 		trial := trial{
 			Options: Options{Threads: 1, Memory: 1 << 30, Seed: 1, Nodes: c.leaves},

@@ -1,0 +1,36 @@
+package mcts
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"throng/player/internal/evaluator"
+)
+
+func TestLingeringDescentsRepayAllThatTheyOwe(t *testing.T) {
+	e := compile(t, doors, "portable")
+	for _, threads := range []int{1, 2} {
+		tree := New(e, Options{Threads: threads, Exploration: 20, Evaluator: table{e, evaluator.Traits{}, 3, 0}})
+		for range 5 {
+			search(t, tree, 4000)
+		}
+		if !slices.ContainsFunc(tree.workers, func(w *worker) bool { return cap(w.lingering) > 0 }) {
+			t.Fatal("no descent lingered")
+		}
+		// Without transpositions, a node has its own first value and all that its children have.
+		for n := range tree.nodes {
+			visits, sums := n.visits, []float64{n.seats()[0].sum, n.seats()[1].sum}
+			for _, e := range n.edges() {
+				for role := 0; e.child != 0 && role < len(sums); role++ {
+					sums[role] -= tree.node(e.child).seats()[role].sum
+				}
+				visits -= e.visits - 1
+			}
+			isFirst := func(sum float64) bool { return min(math.Abs(sum-0.4), math.Abs(sum-0.9)) < 1e-3 }
+			if visits != 1 || !isFirst(sums[0]) || !isFirst(sums[1]) {
+				t.Fatalf("a node of %d visits has %d more than its moves, worth %v", n.visits, visits, sums)
+			}
+		}
+	}
+}
