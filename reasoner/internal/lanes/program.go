@@ -50,7 +50,7 @@ func (b *Backend) Compile(k *Kernel, firstScratch Plane) (*Program, error) {
 	if k.Err() != nil {
 		return nil, k.Err()
 	}
-	pages, err := mapCode(code)
+	pages, err := b.place(code, int(end))
 	if err != nil {
 		return nil, fmt.Errorf("cannot map generated code: %w", err)
 	}
