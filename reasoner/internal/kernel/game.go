@@ -19,6 +19,8 @@ type Game struct {
 	Rivals map[int][]circuit.Wire
 	// InspectEnds says that Inspect writes Terminal too, since a kernel for that alone would take too long to make.
 	InspectEnds bool
+	// Large says that a role's moves times the gates are over largeGame.
+	Large bool
 	// scored marks the nodes that goals depend on, and relevant those that can
 	// ever affect a playout.
 	scored, relevant []bool
@@ -31,6 +33,8 @@ func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
 	g.scored = circuit.Support(net.Nodes, g.goalWires())
 	g.InspectEnds = countWires(net, circuit.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
+	gates := propnet.Size(net)
+	g.Large = slices.ContainsFunc(net.Roles, func(r circuit.Role) bool { return len(r.Moves)*gates > largeGame })
 	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
 		g.findRivals(limits)
 		if len(net.Facts) >= minBlock && len(net.Nodes) <= hugeCircuit {
@@ -42,6 +46,8 @@ func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 
 // hugeCircuit is the number of wires above which compiling has no time for extras.
 const hugeCircuit = 300_000
+
+const largeGame = 1 << 21
 
 // countWires counts the inputs of the marked gates.
 func countWires(net *circuit.Network, marked []bool) (count int) {

@@ -11,6 +11,19 @@ import (
 // from a first census, of the winning moves alone. Where a whole row wins or not, as the moves
 // to a king's square do, that is in its guard, and the two censuses share all their terms.
 
+// maxGrowth is how many times its gates a large game's step may have with the wins, to be worth compiling.
+const maxGrowth = 4
+
+// findWins reports false if that takes too much work, or too many gates.
+func (g *Game) findWins(graph *propnet.Graph, now *propnet.Phase, wires *stepWires) (ok bool) {
+	before := graph.Size()
+	if wires.wins, ok = graph.Wins(g.Net, now, g.Rivals, wires.legal); !ok {
+		return false
+	}
+	graph.Outputs = propnet.Outputs(wires.each).List()
+	return !g.Large || graph.Size() <= maxGrowth*before
+}
+
 // narrow gives each move a further atom, one for each wire that says when a move wins.
 func (p *products) narrow(wins []circuit.Wire) {
 	atomOf := map[circuit.Wire]int{}

@@ -85,10 +85,8 @@ func (g *Game) Step(limits budget.Limits, phase int, decisive bool) (*Step, erro
 	outputs := propnet.Outputs(wires.each)
 	graph := outputs.Follow(propnet.Extract(limits, g.Net, now, outputs.List()))
 	wires.terminal, wires.endings = graph.Or(wires.endings...), nil
-	if wires.wins = make([][]circuit.Wire, len(choices)); decisive {
-		if wires.wins, decisive = graph.Wins(g.Net, now, g.Rivals, wires.legal); !decisive {
-			return nil, errNoLookahead
-		}
+	if wires.wins = make([][]circuit.Wire, len(choices)); decisive && !g.findWins(graph, now, wires) {
+		return nil, errNoLookahead
 	}
 	if graph = outputs.Through(graph, (*propnet.Graph).Optimise); graph.Err() != nil {
 		return nil, graph.Err()

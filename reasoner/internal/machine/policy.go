@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"throng/internal/circuit"
 	"throng/internal/engine"
 	"throng/reasoner/internal/budget"
 	"throng/reasoner/internal/kernel"
@@ -22,13 +21,8 @@ type policy struct {
 	stepCost int
 }
 
-const (
-	// maxSlowdown is how many uniform steps a decisive one may cost.
-	maxSlowdown = 3
-	// In a game with so many gates times moves, playouts are most of a search. There a decisive
-	// one may cost only a little more than a uniform one, though it may have dearer steps and fewer.
-	largeGame, maxLargeSlowdown = 1 << 21, 1.25
-)
+// maxSlowdown is how many uniform steps a decisive one may cost.
+const maxSlowdown = 3
 
 func newPolicy(phases int) *policy {
 	return &policy{programs: make(programs, phases), steps: make([]kernel.Step, phases)}
@@ -59,20 +53,19 @@ func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 	return e.decisive.Load() != nil
 }
 
+// affords asks more of a large game, whose playouts are most of a search: its dearer steps must be repaid by fewer.
 func (e *Engine) affords(ctx context.Context, decisive *policy) bool {
 	if decisive.stepCost > maxSlowdown*e.uniform.stepCost {
 		return false
 	}
-	if !slices.ContainsFunc(e.game.Net.Roles, func(r circuit.Role) bool { return len(r.Moves)*e.report.Gates > largeGame }) {
+	if !e.game.Large {
 		return true
 	}
 	b := e.NewBatch(0).(*batch)
 	b.Watch(ctx)
 	b.Load(slices.Repeat([]engine.State{e.Initial()}, b.Lanes()))
-	cost := func(p *policy) float64 {
-		return float64(b.playAll(&request{policy: p, repeat: 1}).Steps) * float64(p.stepCost)
-	}
-	return cost(decisive) <= maxLargeSlowdown*cost(e.uniform) && b.err == nil
+	cost := func(p *policy) int64 { return b.playAll(&request{policy: p, repeat: 1}).Steps * int64(p.stepCost) }
+	return cost(decisive) <= cost(e.uniform) && b.err == nil
 }
 
 func (e *Engine) stepJobs(p *policy, decisive bool) (jobs []job) {
