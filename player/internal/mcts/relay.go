@@ -1,7 +1,8 @@
 package mcts
 
 import (
-	"slices"
+	"math"
+	"math/bits"
 
 	"throng/internal/engine"
 )
@@ -16,8 +17,9 @@ const minRelayRounds = 32
 type relay struct {
 	// batch is nil until the relay begins.
 	batch engine.Relay
-	// runners says whom each lane plays for, and busy counts those that have a playout.
+	// runners says whom each lane plays for. free has a bit for each that has no playout, and busy counts the rest.
 	runners []runner
+	free    []uint64
 	busy    int
 	idle    []*leg
 
@@ -47,9 +49,30 @@ func (w *worker) room() int { return w.lanes - w.relay.busy }
 // considerRelay is called after a sample.
 func (w *worker) considerRelay() {
 	if batch, able := w.batch.(engine.Relay); able && w.pending.Ragged && w.leaves.Load() >= int64(minRelayRounds*w.lanes) {
-		w.relay.batch = batch
-		w.relay.runners = slices.Grow(w.relay.runners[:0], w.lanes)[:w.lanes]
+		w.relay.begin(batch, w.roles)
 	}
+}
+
+func (r *relay) begin(batch engine.Relay, roles int) {
+	if lanes := batch.Lanes(); r.runners == nil {
+		r.runners, r.free = make([]runner, lanes), make([]uint64, lanes/64)
+		r.states, r.joints = make([]engine.State, lanes), make([]engine.Move, lanes*roles)
+	}
+	for i := range r.free {
+		r.free[i] = math.MaxUint64
+	}
+	r.batch = batch
+}
+
+// take returns the first free lane, which is not before this one.
+func (r *relay) take(from int) int {
+	word := from / 64
+	for r.free[word] == 0 {
+		word++
+	}
+	lane := 64*word + bits.TrailingZeros64(r.free[word])
+	r.free[word] &= r.free[word] - 1
+	return lane
 }
 
 // runRelay starts the playouts that descents have asked for, and backs up those whose playouts have all ended.
@@ -73,6 +96,7 @@ func (w *worker) runRelay() error {
 	for _, lane := range r.ended {
 		l := r.runners[lane]
 		r.runners[lane], r.busy = runner{}, r.busy-1
+		r.free[lane/64] |= 1 << (lane % 64)
 		for role := range w.roles {
 			l.scores[l.leaf*w.roles+role] += r.batch.Score(lane, role)
 		}
@@ -89,31 +113,32 @@ func (w *worker) runRelay() error {
 
 // handOver loads the listed leaves into the free lanes.
 func (w *worker) handOver() {
-	r := &w.relay
-	r.states, r.joints = r.states[:0], r.joints[:0]
+	r, roles, end := &w.relay, w.roles, 0
+	for i := range r.joints {
+		r.joints[i] = engine.NoMove
+	}
 	for i, d := range w.sampling {
-		l := r.newLeg(d, w.pending.Copies, w.roles)
+		l, start := r.newLeg(d, w.pending.Copies, roles), end
 		if d.at.mover == mixed {
-			l.places = append(l.places, w.places[d.first:][:d.lanes*w.roles]...)
+			l.places = append(l.places, w.places[d.first:][:d.lanes*roles]...)
 		}
 		for c := range l.copies {
-			for leaf, listed := 0, c*w.taken+w.pending.Groups[i].First; leaf < d.lanes; {
-				// A busy lane repeats its neighbour, since a run of one state is the cheapest to load.
-				lane := len(r.states)
-				r.states, r.joints = append(r.states, w.states[listed]), append(r.joints, w.joints[listed*w.roles:][:w.roles]...)
-				if r.runners[lane].leg != nil {
-					for role := range w.roles {
-						r.joints[lane*w.roles+role] = engine.NoMove
-					}
-					continue
+			joints := w.joints[(c*w.taken+w.pending.Groups[i].First)*roles:]
+			for leaf := range d.lanes {
+				lane := r.take(end)
+				r.runners[lane], r.starting, end = runner{l, leaf}, append(r.starting, lane), lane+1
+				for role := range roles {
+					r.joints[lane*roles+role] = joints[leaf*roles+role]
 				}
-				r.runners[lane], r.starting = runner{l, leaf}, append(r.starting, lane)
-				leaf, listed = leaf+1, listed+1
 			}
+		}
+		// The busy lanes in between get the state too, since a run of one is the cheapest to load.
+		for lane, state := start, d.at.state(); lane < end; lane++ {
+			r.states[lane] = state
 		}
 	}
 	r.busy += len(r.starting)
-	r.batch.Load(r.states)
+	r.batch.Load(r.states[:end])
 	r.batch.Apply(r.joints)
 }
 
@@ -155,6 +180,7 @@ func (w *worker) endRelay(err error) error {
 			}
 		}
 	}
+	clear(r.states)
 	r.batch, r.busy = nil, 0
 	return err
 }

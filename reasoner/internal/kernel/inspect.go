@@ -23,16 +23,17 @@ type Legality struct {
 }
 
 // A TrieNode tests one plane, and a move is legal where all tests on the way to its
-// leaf pass. Nodes are listed before their descendants, which end at Skip.
+// leaf pass. The first node is the root, which has no test.
 type TrieNode struct {
-	Test        lanes.Plane
-	Depth, Skip int32
+	Test lanes.Plane
+	// Its children lie side by side, from First up to End.
+	First, End int32
 	// Move is engine.NoMove but at a leaf.
 	Move engine.Move
 }
 
-// MaxTrieDepth is more than any node's depth.
-const MaxTrieDepth = 64
+// maxTrieDepth is more than any node's depth.
+const maxTrieDepth = 64
 
 // Inspect writes what tells the legal moves in State, to the planes from End up to end.
 func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality, end lanes.Plane, err error) {
@@ -51,7 +52,7 @@ func (g *Game) Inspect(limits budget.Limits) (k *lanes.Kernel, roles []Legality,
 	for _, role := range g.Net.Roles {
 		legality, wires := Legality{First: g.End + lanes.Plane(len(graph.Outputs))}, legal[:len(role.Moves)]
 		if len(wires) >= manyMoves {
-			tooLong := func(product []int) bool { return len(product) >= MaxTrieDepth }
+			tooLong := func(product []int) bool { return len(product) >= maxTrieDepth }
 			if p := newProducts(graph, wires, nil); p != nil && !slices.ContainsFunc(p.ofMove, tooLong) {
 				legality.Trie, wires = p.trie(graph, legality.First), p.wires(graph, slices.Clone)
 			}
@@ -85,21 +86,30 @@ func (p *products) trie(graph *propnet.Graph, first lanes.Plane) (nodes []TrieNo
 	}
 	slices.SortStableFunc(moves, func(a, b engine.Move) int { return slices.Compare(paths[a], paths[b]) })
 
-	// open holds the nodes on the way to the latest leaf.
-	var open []int
-	for _, move := range moves {
-		path, shared := paths[move], 0
-		for shared < min(len(open), len(path))-1 && nodes[open[shared]].Test == path[shared] {
-			shared++
+	// branch makes the children of a node, given the moves below it. Their paths agree up to this depth.
+	var branch func(node int, moves []engine.Move, depth int)
+	branch = func(node int, moves []engine.Move, depth int) {
+		var below [][]engine.Move
+		start := len(nodes)
+		for len(moves) > 0 {
+			path, count := paths[moves[0]], 1
+			child := TrieNode{Test: path[depth], Move: moves[0]}
+			if len(path) > depth+1 {
+				child.Move = engine.NoMove
+				for count < len(moves) && paths[moves[count]][depth] == child.Test {
+					count++
+				}
+			}
+			nodes, below, moves = append(nodes, child), append(below, moves[:count]), moves[count:]
 		}
-		open = open[:shared]
-		for _, test := range path[shared:] {
-			open, nodes = append(open, len(nodes)), append(nodes, TrieNode{Test: test, Depth: int32(len(open)), Move: engine.NoMove})
-		}
-		nodes[len(nodes)-1].Move = move
-		for _, n := range open {
-			nodes[n].Skip = int32(len(nodes))
+		nodes[node].First, nodes[node].End = int32(start), int32(len(nodes))
+		for i, moves := range below {
+			if nodes[start+i].Move == engine.NoMove {
+				branch(start+i, moves, depth+1)
+			}
 		}
 	}
+	nodes = []TrieNode{{Move: engine.NoMove}}
+	branch(0, moves, 0)
 	return nodes
 }

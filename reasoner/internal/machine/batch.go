@@ -35,6 +35,7 @@ type batch struct {
 	used   mask
 	runs   []run
 	tile   tile
+	queue  []reached
 	// known says which answers are up to date with State.
 	known answers
 	// applied says that Apply came after Load, so that there are percepts.

@@ -96,7 +96,11 @@ func (b *batch) alike(chunk int) bool {
 func (b *batch) broadcast(planes []uint64, chunk int, runs []run) {
 	common, words := b.runs[0].state[chunk], b.words
 	for facts := common; facts != 0; facts &= facts - 1 {
-		copy(planes[bits.TrailingZeros64(facts)*words:], b.used[:words])
+		if plane := planes[bits.TrailingZeros64(facts)*words:]; words == maxWords {
+			*(*mask)(plane) = b.used
+		} else {
+			copy(plane, b.used[:words])
+		}
 	}
 	for i := range runs {
 		r := &runs[i]

@@ -1,11 +1,8 @@
 package machine
 
 import (
-	"math/bits"
 	"slices"
 
-	"throng/internal/engine"
-	"throng/reasoner/internal/kernel"
 	"throng/reasoner/internal/lanes"
 )
 
@@ -51,29 +48,5 @@ func turnWord(rows []uint64, width int, planes []uint64, words int, used uint64)
 	transpose(&square)
 	for lane, at := 0, 0; uint(at) < uint(len(rows)); lane, at = lane+1, at+width {
 		rows[at] = square[lane&63]
-	}
-}
-
-// search fills rows with the moves of a trie that are legal.
-func (b *batch) search(r *rows, trie []kernel.TrieNode, moves int) {
-	width := wordsFor(moves)
-	*r = rows{slices.Grow(r.words[:0], width*b.loaded)[:width*b.loaded], width}
-	clear(r.words)
-	var passed [kernel.MaxTrieDepth + 1]uint64
-	for word := range wordsFor(b.loaded) {
-		memory, words, legal := b.memory[word:], b.words, r.words[64*word*width:]
-		passed[0] = b.used[word]
-		for i := 0; i < len(trie); {
-			node := &trie[i]
-			left := passed[node.Depth] & memory[int(node.Test)*words]
-			if left == 0 {
-				i = int(node.Skip)
-				continue
-			}
-			passed[node.Depth+1] = left
-			for i++; left != 0 && node.Move != engine.NoMove; left &= left - 1 {
-				legal[bits.TrailingZeros64(left)*width+int(node.Move>>6)] |= 1 << (node.Move & 63)
-			}
-		}
 	}
 }
