@@ -19,6 +19,16 @@ func (n number) bit(i int) lanes.Bit {
 	return lanes.False
 }
 
+// equals reports whether the number is a constant with this value.
+func (n number) equals(value int) bool {
+	for i := range max(len(n.bits), width(value)) {
+		if n.bit(i) != [...]lanes.Bit{lanes.False, lanes.True}[value>>i&1] {
+			return false
+		}
+	}
+	return true
+}
+
 func (n number) atMost(most int) number {
 	most = min(most, n.most)
 	return number{n.bits[:min(len(n.bits), width(most))], most}

@@ -18,6 +18,14 @@ func randomPlanes(width int) int { return max(2*lanes.FieldBits, width+spareRand
 // below returns a random number below total, which must not be 0.
 func (k arithmetic) below(total number, random func() lanes.Bit) number {
 	size := width(total.most)
+	if size > 0 && total.equals(1<<(size-1)) {
+		// The fraction's first bits are the rank.
+		rank := number{most: 1<<(size-1) - 1}
+		for range size - 1 {
+			rank.bits = append(rank.bits, random())
+		}
+		return rank
+	}
 	if size > widestInFields {
 		return k.belowByGates(total, random)
 	}

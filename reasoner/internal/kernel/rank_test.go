@@ -1,8 +1,10 @@
 package kernel
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"throng/reasoner/internal/lanes"
@@ -18,16 +20,18 @@ type ranks struct {
 func newRanks(t *testing.T, most int) *ranks {
 	r := &ranks{bench: newBench()}
 	total, planes := r.number(most)
-	r.totals, r.results = planes, r.output(r.below(total, func() lanes.Bit {
-		bit, plane := r.input()
-		r.random = append(r.random, plane)
-		return bit
-	}).bits)
+	r.totals, r.results = planes, r.output(r.below(total, r.randomInput).bits)
 	if len(r.random) > randomPlanes(width(most)) {
 		t.Fatalf("a total of %d takes %d random planes", most, len(r.random))
 	}
 	r.run = r.compile(t)
 	return r
+}
+
+func (r *ranks) randomInput() lanes.Bit {
+	bit, plane := r.input()
+	r.random = append(r.random, plane)
+	return bit
 }
 
 func (r *ranks) draw(word func() uint64) {
@@ -99,6 +103,27 @@ func TestRanksAreUniformAndNoTwoLanesShareRandomBits(t *testing.T) {
 			if changed > 1 {
 				t.Errorf("one random bit changes %d ranks below %d", changed, most)
 			}
+		}
+	}
+}
+
+func TestAConstantTotalIsMultipliedOnlyIfItIsNoPowerOfTwo(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for total := 1; total <= 9; total++ {
+		r, count := &ranks{bench: newBench()}, counter{}
+		count.arithmetic = r.arithmetic
+		for range total {
+			count.count(lanes.True)
+		}
+		r.results = r.output(r.below(count.total(), r.randomInput).bits)
+		r.run = r.compile(t)
+		r.draw(random.Uint64)
+		seen := map[int]bool{}
+		for lane := range benchLanes {
+			seen[r.get(r.results, lane)] = true
+		}
+		if cheap := len(r.random) < 4; len(seen) != total || slices.Max(slices.Collect(maps.Keys(seen))) != total-1 || cheap != (total&(total-1) == 0) {
+			t.Errorf("below %d there are the ranks %v, from %d random planes", total, seen, len(r.random))
 		}
 	}
 }

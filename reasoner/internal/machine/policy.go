@@ -55,7 +55,7 @@ func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 
 // affords asks more of a large game, whose playouts are most of a search: its dearer steps must be repaid by fewer.
 func (e *Engine) affords(ctx context.Context, decisive *policy) bool {
-	if decisive.stepCost > maxSlowdown*e.uniform.stepCost {
+	if decisive.stepCost+stepOverhead > maxSlowdown*(e.uniform.stepCost+stepOverhead) {
 		return false
 	}
 	if !e.game.Large {
