@@ -1,47 +1,73 @@
 package lanes
 
 import (
+	"runtime"
 	"slices"
 	"time"
 )
 
-// On Zen 5 about one physical page in 64 delivers code at a quarter of the usual rate, wherever it is
-// mapped and whatever is written to it. Long code is therefore mapped a few times, and the fastest copy is kept.
+// On Zen 5 some physical pages slow each other's code to a quarter of its rate, wherever they are
+// mapped and whatever is written to them. One loop of a few pages in five has such a pair.
+// Programs that run in turn are therefore mapped a few times, and the fastest copy is kept.
 
 const (
-	// Shorter code is seldom fetched, and longer code has slow pages in every copy.
-	minPlacedBytes, maxPlacedBytes = 16 << 10, 256 << 10
+	// Longer code has slow pages in every copy.
+	maxPlacedBytes = 512 << 10
 	// maxPlacedPlanes bounds the memory that the copies are timed on.
 	maxPlacedPlanes = 1 << 13
-	copies, timings = 4, 9
+	copies, timings = 6, 9
 )
 
-// place maps code that works on so many planes.
-func (b *Backend) place(code []byte, planes int) ([]byte, error) {
-	first, err := mapCode(code)
-	if err != nil || len(code) < minPlacedBytes || len(code) > maxPlacedBytes || planes > maxPlacedPlanes {
-		return first, err
+// Place may move the code of some programs that run in turn. None may be in use yet.
+func (b *Backend) Place(ring []*Program) {
+	bytes, planes := 0, 0
+	for _, p := range ring {
+		bytes, planes = bytes+p.CodeBytes, max(planes, p.Planes)
+	}
+	if b.architecture != "amd64" || bytes > maxPlacedBytes || planes > maxPlacedPlanes {
+		return
 	}
 	// All are held at once, or the system would hand out the same pages again.
-	mapped := [][]byte{first}
+	all, memory := [][]*Program{ring}, b.NewMemory(planes)
 	for range copies - 1 {
-		if pages, err := mapCode(code); err == nil {
-			mapped = append(mapped, pages)
+		var other []*Program
+		for _, p := range ring {
+			twin := &Program{Planes: p.Planes, words: p.words}
+			if twin.load(p.code) != nil {
+				return
+			}
+			defer twin.Close()
+			other = append(other, twin)
+		}
+		all = append(all, other)
+	}
+	run := func(i int) {
+		for range 2 {
+			for _, p := range all[i] {
+				p.Run(memory)
+			}
 		}
 	}
-	memory := b.NewMemory(planes)
-	best := fastest(len(mapped), func(i int) time.Duration {
-		enter(&mapped[i][0], &memory[0])
+	best := fastest(copies, func(i int) time.Duration {
+		run(i)
 		start := time.Now()
-		enter(&mapped[i][0], &memory[0])
+		run(i)
 		return time.Since(start)
 	})
-	for i, pages := range mapped {
-		if i != best {
-			unmapCode(pages)
+	for i, p := range ring {
+		if twin := all[best][i]; twin != p {
+			p.trade(twin)
 		}
 	}
-	return mapped[best], nil
+}
+
+// trade exchanges the pages of two programs.
+func (p *Program) trade(q *Program) {
+	p.code, q.code = q.code, p.code
+	for _, x := range []*Program{p, q} {
+		x.cleanup.Stop()
+		x.cleanup = runtime.AddCleanup(x, release, x.code)
+	}
 }
 
 // fastest compares the medians of timings taken in turn, since the machine's speed changes from moment to moment.

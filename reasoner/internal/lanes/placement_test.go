@@ -22,3 +22,35 @@ func TestTheFastestCopyIsFoundDespiteNoise(t *testing.T) {
 		t.Errorf("chose copy %d of %v", got, usual)
 	}
 }
+
+func TestPlacedProgramsStillRunAndLeaveNoCopies(t *testing.T) {
+	for _, b := range Backends {
+		if b.Usable() != nil {
+			continue
+		}
+		var ring []*Program
+		for i := range Plane(3) {
+			k := NewKernel(ample, 0)
+			k.Write(FirstPlane+i+1, k.Read(FirstPlane+i).Not())
+			p, err := b.Compile(k, FirstPlane+4)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer p.Close()
+			ring = append(ring, p)
+		}
+		// The garbage collector may free the code of other tests meanwhile.
+		before := MappedBytes()
+		for range 10 {
+			b.Place(ring)
+		}
+		memory := b.NewMemory(ring[0].Planes + 8)
+		memory[int(FirstPlane)*b.Words] = 5
+		for _, p := range ring {
+			p.Run(memory)
+		}
+		if got := memory[int(FirstPlane+3)*b.Words]; got != ^uint64(5) || MappedBytes() > before {
+			t.Errorf("%s: got %#x, and %d more bytes are mapped", b.Name, got, MappedBytes()-before)
+		}
+	}
+}

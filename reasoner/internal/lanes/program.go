@@ -50,14 +50,20 @@ func (b *Backend) Compile(k *Kernel, firstScratch Plane) (*Program, error) {
 	if k.Err() != nil {
 		return nil, k.Err()
 	}
-	pages, err := b.place(code, int(end))
-	if err != nil {
+	p.Planes, p.Instructions, p.CodeBytes = int(end), len(instructions), len(code)
+	if err := p.load(code); err != nil {
 		return nil, fmt.Errorf("cannot map generated code: %w", err)
 	}
-	p.code, p.Planes, p.Instructions, p.CodeBytes = pages, int(end), len(instructions), len(code)
-	mappedBytes.Add(int64(len(pages)))
-	p.cleanup = runtime.AddCleanup(p, release, pages)
 	return p, nil
+}
+
+func (p *Program) load(code []byte) error {
+	pages, err := mapCode(code)
+	if err == nil {
+		mappedBytes.Add(int64(len(pages)))
+		p.code, p.cleanup = pages, runtime.AddCleanup(p, release, pages)
+	}
+	return err
 }
 
 // Bytes is the memory that the program itself takes.

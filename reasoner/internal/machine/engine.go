@@ -59,6 +59,7 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 		return nil, err
 	}
 	e.uniform.measure()
+	slices.Concat(e.uniform.programs, programs{e.score, e.restart}).place(backend)
 	e.report = engine.Report{Gates: propnet.Size(net), Phases: len(g.Phases), Instructions: e.uniform.stepCost}
 	for _, p := range e.programs {
 		e.report.CodeBytes += p.CodeBytes

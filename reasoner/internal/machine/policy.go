@@ -47,6 +47,7 @@ func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 	if _, err := e.compile(ctx, e.stepJobs(p, true)); err != nil {
 		return false // uniform playouts will do
 	}
+	p.place(e.backend)
 	if p.measure(); !e.affords(ctx, p) || !e.decisive.CompareAndSwap(nil, p) {
 		p.Close()
 	}

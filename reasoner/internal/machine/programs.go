@@ -112,6 +112,15 @@ func (j job) run(limits budget.Limits, backend *lanes.Backend) (err error) {
 	return err
 }
 
+// place is for programs that run in turn.
+func (all programs) place(backend *lanes.Backend) {
+	var ring []*lanes.Program
+	for _, p := range all {
+		ring = append(ring, p.Program)
+	}
+	backend.Place(ring)
+}
+
 func (all programs) bytes() (sum int64) {
 	for _, p := range all {
 		sum += p.Bytes()
