@@ -57,9 +57,15 @@ func (l *lowering) compute(node int) lanes.Bit {
 // has reports whether a node has been lowered.
 func (l *lowering) has(node int) bool { return l.bits[node] != lanes.Unknown }
 
+// longestChain is the most inputs that are joined one after another. The CPU overlaps two such chains, but waits on a longer one.
+const longestChain = 16
+
 // conjunction takes the inputs that are at hand last, so that no register is
 // held while the others are computed.
 func (l *lowering) conjunction(inputs []circuit.Wire) lanes.Bit {
+	if half := len(inputs) / 2; len(inputs) > longestChain {
+		return l.And(l.conjunction(inputs[:half]), l.conjunction(inputs[half:]))
+	}
 	all, atHand := lanes.True, make([]circuit.Wire, 0, 8)
 	for _, w := range inputs {
 		if w.Node() < l.graph.Inputs() || l.has(w.Node()) {

@@ -106,7 +106,8 @@ func (c *counter) push(b lanes.Bit, weight int) {
 	}
 	column := append(c.waiting[weight], b)
 	if c.waiting[weight] = column; len(column) == 3 {
-		sum, carry := c.fullAdder(column[0], column[1], column[2])
+		// The running sum is the last to be ready.
+		sum, carry := c.fullAdder(column[2], column[1], column[0])
 		c.waiting[weight] = append(column[:0], sum)
 		c.push(carry, weight+1)
 	}
