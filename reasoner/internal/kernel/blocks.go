@@ -52,7 +52,7 @@ func (p *guards) writeBlocks(l *lowering, facts, end lanes.Plane, moving lanes.B
 		}
 	}
 	for i, b := range p.sets {
-		w.add(b, setting[i], w.factPlane)
+		w.add([]block{b}, setting[i:], setting[i], w.factPlane)
 	}
 	return w.end
 }
@@ -67,10 +67,44 @@ func (w *blockWriter) writeSums(blocks []block, moving lanes.Bit) {
 			}
 		}
 	}
-	for i, b := range blocks {
-		w.add(b, planes[i], func(node int) lanes.Plane { return w.sumPlanes[node] })
+	var groups [][]block
+	var guards []lanes.Plane
+	for first := 0; first < len(blocks); {
+		group, guard := alike(blocks[first:]), planes[first]
+		if len(group) > 1 {
+			any := lanes.False
+			for _, b := range group {
+				any = w.Or(any, w.And(w.bit(b.guard), moving))
+			}
+			guard = w.keep(any)
+		}
+		groups, guards, first = append(groups, group), append(guards, guard), first+len(group)
+	}
+	for i, group := range groups {
+		w.add(group, planes, guards[i], func(node int) lanes.Plane { return w.sumPlanes[node] })
+		planes = planes[len(group):]
 	}
 	w.then(lanes.Ones)
+}
+
+// maxAlikeBlocks is how many blocks that add to the same sums run or are skipped as one. They then load and store each sum once.
+const maxAlikeBlocks = 4
+
+// alike returns the first few blocks that have the same targets.
+func alike(blocks []block) []block {
+	count := 1
+	for count < min(len(blocks), maxAlikeBlocks) && slices.Equal(blocks[count].targets(), blocks[0].targets()) {
+		count++
+	}
+	return blocks[:count]
+}
+
+func (b block) targets() (nodes []int) {
+	for _, t := range b.terms {
+		nodes = append(nodes, t.target)
+	}
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
 }
 
 // prepare computes what some blocks share with other gates, and returns the planes of their guards.
@@ -95,18 +129,26 @@ func (w *blockWriter) prepare(blocks []block, enabled lanes.Bit, changing bool) 
 	return planes
 }
 
-// add writes a block that adds its products to planes.
-func (w *blockWriter) add(b block, guard lanes.Plane, planeOf func(node int) lanes.Plane) {
-	w.then(guard)
-	terms := slices.Clone(b.terms)
-	slices.SortStableFunc(terms, func(a, b blockTerm) int { return a.target - b.target })
-	sum := lanes.False
-	for i, t := range terms {
-		rest := slices.DeleteFunc(slices.Clone(w.guards.graph.Nodes[t.product]), func(in circuit.Wire) bool { return in == b.guard })
-		if sum = w.Or(sum, w.conjunction(rest)); i+1 == len(terms) || terms[i+1].target != t.target {
-			w.Write(planeOf(t.target), w.Or(w.And(sum, w.Read(guard)), w.Read(planeOf(t.target))))
-			sum = lanes.False
+// add writes a kernel in which alike blocks add their products to planes. It is given the planes of their guards, and of the union.
+func (w *blockWriter) add(blocks []block, guards []lanes.Plane, union lanes.Plane, planeOf func(node int) lanes.Plane) {
+	w.then(union)
+	products := map[[2]int][]int{}
+	for i, b := range blocks {
+		for _, t := range b.terms {
+			products[[2]int{i, t.target}] = append(products[[2]int{i, t.target}], t.product)
 		}
+	}
+	for _, target := range blocks[0].targets() {
+		total := w.Read(planeOf(target))
+		for i, b := range blocks {
+			sum := lanes.False
+			for _, product := range products[[2]int{i, target}] {
+				rest := slices.DeleteFunc(slices.Clone(w.guards.graph.Nodes[product]), func(in circuit.Wire) bool { return in == b.guard })
+				sum = w.Or(sum, w.conjunction(rest))
+			}
+			total = w.Or(w.And(sum, w.Read(guards[i])), total)
+		}
+		w.Write(planeOf(target), total)
 	}
 }
 

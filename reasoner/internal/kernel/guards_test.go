@@ -45,7 +45,7 @@ func randomUpdates(random *rand.Rand, facts int) (*propnet.Graph, []update) {
 // Any wire may be taken for a guard, since that only ever costs time.
 func TestBlocksUpdateFactsAsPlainGatesDo(t *testing.T) {
 	const facts = 14
-	sums, levels, clears, sets := 0, 0, 0, 0
+	sums, levels, clears, sets, joined := 0, 0, 0, 0, 0
 	for seed := range uint64(200) {
 		random, b := rand.New(rand.NewPCG(seed, 5)), newBench()
 		graph, updates := randomUpdates(random, facts)
@@ -60,6 +60,11 @@ func TestBlocksUpdateFactsAsPlainGatesDo(t *testing.T) {
 		plan := newGuards(l, updates, late, facts, 1+random.IntN(30))
 		if sums, clears, sets = sums+len(plan.sums), clears+len(plan.clears), sets+len(plan.sets); len(plan.sums) > 0 {
 			levels = max(levels, plan.sums[len(plan.sums)-1].level)
+		}
+		for i := range plan.sums {
+			if group := alike(plan.sums[i:]); len(group) > 1 && group[0].level == group[1].level {
+				joined++
+			}
 		}
 		b.planes = plan.writeBlocks(l, planes[0], b.planes, moving, func(updates []update, moving lanes.Bit) {
 			for _, u := range updates {
@@ -89,7 +94,7 @@ func TestBlocksUpdateFactsAsPlainGatesDo(t *testing.T) {
 			}
 		}
 	}
-	if min(sums, clears, sets) < 50 || levels < 3 {
-		t.Errorf("only %d blocks sum, in %d levels, %d clear and %d set", sums, levels, clears, sets)
+	if min(sums, clears, sets) < 50 || levels < 3 || joined < 3 {
+		t.Errorf("only %d blocks sum, in %d levels, %d clear and %d set; %d are joined", sums, levels, clears, sets, joined)
 	}
 }
