@@ -15,6 +15,8 @@ type lowering struct {
 	input func(node int) lanes.Bit
 	// made lists the nodes that have bits.
 	made []int
+	// hurried says that time goes by the depth of the gates too, and not only by their number.
+	hurried bool
 	// elsewhere, if it is set, may give a node's bit in another way, and else gives Unknown.
 	elsewhere func(node int) lanes.Bit
 }
@@ -57,13 +59,13 @@ func (l *lowering) compute(node int) lanes.Bit {
 // has reports whether a node has been lowered.
 func (l *lowering) has(node int) bool { return l.bits[node] != lanes.Unknown }
 
-// longestChain is the most inputs that are joined one after another. The CPU overlaps two such chains, but waits on a longer one.
+// longestChain is the most inputs that are joined one after another in a hurry. The CPU overlaps two such chains, but waits on a longer one.
 const longestChain = 16
 
 // conjunction takes the inputs that are at hand last, so that no register is
 // held while the others are computed.
 func (l *lowering) conjunction(inputs []circuit.Wire) lanes.Bit {
-	if half := len(inputs) / 2; len(inputs) > longestChain {
+	if half := len(inputs) / 2; l.hurried && len(inputs) > longestChain {
 		return l.And(l.conjunction(inputs[:half]), l.conjunction(inputs[half:]))
 	}
 	all, atHand := lanes.True, make([]circuit.Wire, 0, 8)

@@ -133,6 +133,7 @@ func (g *Game) lowerStep(step *Step, now *propnet.Phase, graph *propnet.Graph, w
 		}
 		return signals[node].in(choosers)
 	})
+	l.hurried = true
 	for i, census := range wires.censuses {
 		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, census: census, bit: l.bit}
 	}
