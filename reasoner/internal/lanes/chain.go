@@ -21,6 +21,19 @@ func (k *Kernel) chain() iter.Seq[*Kernel] {
 	}
 }
 
+// Writes yields each plane that a chain writes, after the guard of its kernel.
+func (k *Kernel) Writes() iter.Seq2[Plane, Plane] {
+	return func(yield func(guard, plane Plane) bool) {
+		for k := range k.chain() {
+			for _, w := range k.writes {
+				if !yield(k.guard, w.plane) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // instructions returns those of a chain, and the end of the planes that they use.
 func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruction, end Plane) {
 	all = renewRandom(first, b.fromMemory)

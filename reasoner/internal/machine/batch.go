@@ -36,6 +36,8 @@ type batch struct {
 	runs   []run
 	tile   tile
 	queue  []reached
+	// blank marks the chunks of State that are known to be false in every lane.
+	blank []bool
 	// known says which answers are up to date with State.
 	known answers
 	// applied says that Apply came after Load, so that there are percepts.
@@ -57,6 +59,7 @@ func (e *Engine) NewBatch(seed uint64) engine.Batch {
 		b.memory[i] = random.Uint64()
 	}
 	b.legal, b.sees = make([]rows, len(g.Roles)), make([]rows, len(g.Roles))
+	b.blank = make([]bool, wordsFor(len(g.Net.Facts)))
 	b.playouts = newPlayouts(b.Lanes(), g)
 	return b
 }
@@ -151,12 +154,6 @@ func (b *batch) Percepts(lane, role int, into []engine.Percept) []engine.Percept
 	return appendOnes(into, b.sees[role].of(lane))
 }
 
-// copyToWork copies State, since Work is free between playouts.
-func (b *batch) copyToWork() {
-	facts := len(b.game.Net.Facts)
-	copy(b.planeRun(b.game.Work, facts), b.planeRun(b.game.State, facts))
-}
-
 func (b *batch) needGoals() {
 	switch {
 	case b.known.goals:
@@ -199,6 +196,7 @@ func (b *batch) Apply(moves []engine.Move) {
 		}
 	}
 	b.apply.Run(b.memory)
+	b.noteApplied()
 	b.applied, b.known = true, answers{}
 }
 

@@ -27,10 +27,11 @@ type Engine struct {
 	programs
 	ended, inspect, apply, score, restart program
 	// legality says how to read what inspect writes for each role, and played how to write what apply reads.
-	legality []kernel.Legality
-	played   kernel.Played
-	uniform  *policy
-	decisive atomic.Pointer[policy]
+	legality   []kernel.Legality
+	played     kernel.Played
+	applyReach []reach
+	uniform    *policy
+	decisive   atomic.Pointer[policy]
 }
 
 // New compiles a network for a usable back end.
@@ -46,7 +47,9 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 			return k, end, err
 		}},
 		job{"apply", &e.apply, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
-			k, e.played, end, err = g.Apply(limits)
+			if k, e.played, end, err = g.Apply(limits); err == nil {
+				e.applyReach = e.reachOf(k, g.State)
+			}
 			return k, end, err
 		}},
 		e.plainJob("score", &e.score, g.Score),
@@ -58,7 +61,7 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 	if e.programs, err = e.compile(limits.Context, jobs); err != nil {
 		return nil, err
 	}
-	e.uniform.measure()
+	e.measure(e.uniform)
 	slices.Concat(e.uniform.programs, programs{e.score, e.restart}).place(backend)
 	e.report = engine.Report{Gates: propnet.Size(net), Phases: len(g.Phases), Instructions: e.uniform.stepCost}
 	for _, p := range e.programs {

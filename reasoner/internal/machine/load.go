@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"throng/internal/engine"
-	"throng/reasoner/internal/lanes"
 )
 
 // A search loads few states, each into many lanes, and they have most facts in common.
@@ -35,8 +34,11 @@ func (b *batch) Load(states []engine.State) {
 	for first := 0; first < words; first += lineWords {
 		same := first+lineWords <= words && b.sameLine(first)
 		for chunk := first; chunk < min(first+lineWords, words); chunk++ {
-			planes := b.planeRun(b.game.State+lanes.Plane(64*chunk), min(64, facts-64*chunk))
-			if clear(planes); same {
+			planes := b.chunk(b.game.State, chunk)
+			if !b.blank[chunk] {
+				clear(planes)
+			}
+			if b.blank[chunk] = same && states[0][chunk] == 0; same {
 				b.broadcast(planes, chunk, nil)
 			} else if b.alike(chunk) {
 				b.broadcast(planes, chunk, b.runs)

@@ -132,7 +132,7 @@ func (b *batch) play(r *request) engine.Tally {
 			}
 		}
 		if waiting > 0 && s.Turn.MayStop {
-			joined := b.start(phase, ply)
+			joined := b.start(r, phase, ply)
 			s.Started, waiting = s.Started+joined, waiting-joined
 		}
 		turns := min(nextCheck, b.ages.firstDue()) - ply
@@ -229,7 +229,7 @@ func (b *batch) begin(r *request) {
 }
 
 // start begins a playout in the waiting lanes of this phase, and counts them.
-func (b *batch) start(phase, ply int) (count int) {
+func (b *batch) start(r *request, phase, ply int) (count int) {
 	var joining mask
 	starting := b.plane(b.game.Starting)
 	for w, word := range b.inPhase[phase][:len(starting)] {
@@ -237,10 +237,15 @@ func (b *batch) start(phase, ply int) (count int) {
 		joining[w], starting[w], b.waiting[w], b.unscored[w] = word, word, b.waiting[w]&^word, b.unscored[w]|word
 		count += bits.OnesCount64(word)
 	}
-	if count > 0 {
-		b.restart.Run(b.memory)
-		b.ages.add(ply, &joining)
+	if count == 0 {
+		return 0
 	}
+	if r.spoilt != nil && r.repeat == 1 && !r.relays {
+		b.startOnce(r.policy, &joining, ply)
+	} else {
+		b.restart.Run(b.memory)
+	}
+	b.ages.add(ply, &joining)
 	return count
 }
 

@@ -19,21 +19,33 @@ type policy struct {
 	steps []kernel.Step
 	// stepCost is the mean number of instructions in a step.
 	stepCost int
+	// reaches has the facts that each step writes. If a step has guards, spoilt marks the chunks that are written without one.
+	reaches [][]reach
+	spoilt  []bool
 }
 
 // maxSlowdown is how many uniform steps a decisive one may cost.
 const maxSlowdown = 3
 
 func newPolicy(phases int) *policy {
-	return &policy{programs: make(programs, phases), steps: make([]kernel.Step, phases)}
+	return &policy{programs: make(programs, phases), steps: make([]kernel.Step, phases), reaches: make([][]reach, phases)}
 }
 
-// measure sets stepCost, once the steps are compiled.
-func (p *policy) measure() {
+// measure sets stepCost and spoilt, once the steps are compiled.
+func (e *Engine) measure(p *policy) {
 	for _, step := range p.programs {
 		p.stepCost += step.Instructions
 	}
 	p.stepCost /= len(p.programs)
+	if !slices.ContainsFunc(p.steps, func(s kernel.Step) bool { return s.Guarded }) {
+		return
+	}
+	p.spoilt = make([]bool, wordsFor(len(e.game.Net.Facts)))
+	for _, r := range slices.Concat(p.reaches...) {
+		for _, chunk := range r.chunks {
+			p.spoilt[chunk] = p.spoilt[chunk] || r.guard == lanes.Ones
+		}
+	}
 }
 
 func (e *Engine) PrepareDecisive(ctx context.Context) bool {
@@ -48,7 +60,7 @@ func (e *Engine) PrepareDecisive(ctx context.Context) bool {
 		return false // uniform playouts will do
 	}
 	p.place(e.backend)
-	if p.measure(); !e.affords(ctx, p) || !e.decisive.CompareAndSwap(nil, p) {
+	if e.measure(p); !e.affords(ctx, p) || !e.decisive.CompareAndSwap(nil, p) {
 		p.Close()
 	}
 	return e.decisive.Load() != nil
@@ -76,7 +88,7 @@ func (e *Engine) stepJobs(p *policy, decisive bool) (jobs []job) {
 			if err != nil {
 				return nil, 0, err
 			}
-			p.steps[phase] = *step
+			p.steps[phase], p.reaches[phase] = *step, e.reachOf(step.Kernel, e.game.Work)
 			p.steps[phase].Kernel = nil
 			return step.Kernel, step.End, nil
 		}})

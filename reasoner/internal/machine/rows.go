@@ -26,6 +26,12 @@ func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint6
 	rows, words := into[start:], wordsFor(b.loaded)
 	for word := 0; word < words; word += tileWords {
 		for chunk := range width {
+			if first == b.game.State && b.blank[chunk] {
+				for lane := 64 * word; lane < min(64*word+tileLanes, b.loaded); lane++ {
+					rows[lane*width+chunk] = 0
+				}
+				continue
+			}
 			from := b.planeRun(first+lanes.Plane(64*chunk), min(64, planes-64*chunk))
 			if words == 1 {
 				turnWord(rows[chunk:], width, from, b.words, b.used[0])
