@@ -7,7 +7,7 @@ import (
 )
 
 // On Zen 5 some physical pages slow each other's code to a quarter of its rate, wherever they are
-// mapped and whatever is written to them. One loop of a few pages in five has such a pair.
+// mapped and whatever is written to them. About one mapping in five of a long step has such pages.
 // Programs that run in turn are therefore mapped a few times, and the fastest copy is kept.
 
 const (
