@@ -49,11 +49,7 @@ func byRelation[T any](items []T, termOf func(T) term.Term) (groups [][]T) {
 
 func (d *designer) findBoard(ctx context.Context) {
 	d.rivals, d.squares = map[circuit.Wire][]circuit.Wire{}, map[string]bool{}
-	var legal []circuit.Wire
-	for _, role := range d.network.Roles {
-		legal = append(legal, legality(role.Moves)...)
-	}
-	relevant, forLegality := d.network.Relevant(true), circuit.Support(d.nodes, legal)
+	relevant, forLegality := d.network.Relevant(true), circuit.Support(d.nodes, d.allLegality())
 	facts := slices.DeleteFunc(slices.Clone(d.network.Facts), func(f circuit.Fact) bool { return !relevant[f.Now.Node()] })
 	for _, relation := range byRelation(facts, func(f circuit.Fact) term.Term { return f.Term }) {
 		if ctx.Err() != nil || len(relation) > maxBookkeeping && !slices.ContainsFunc(relation, func(f circuit.Fact) bool { return forLegality[f.Now.Node()] }) {
@@ -74,6 +70,13 @@ func (d *designer) findBoard(ctx context.Context) {
 			}
 		}
 	}
+}
+
+func (d *designer) allLegality() (wires []circuit.Wire) {
+	for _, role := range d.network.Roles {
+		wires = append(wires, legality(role.Moves)...)
+	}
+	return wires
 }
 
 func legality(moves []circuit.Move) (wires []circuit.Wire) {

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxNodes is the size of a network above which nothing is derived, since that would take seconds.
-	maxNodes = 100_000
+	// Nothing is derived where the legal moves need over maxNodes, or the network has over maxNetwork, since that would take seconds.
+	maxNodes, maxNetwork = 100_000, 400_000
 	// nodeBytes is about what deriving takes for each node.
 	nodeBytes = 1000
 )
@@ -69,7 +69,8 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	d.samples = drawSamples(ctx, e, &gates{slices.Clip(d.network.Nodes)})
 	d.findBoard(ctx)
 	inputs, set := slices.Clone(d.facts), new(Set)
-	if len(d.nodes) <= int(min(maxNodes, o.Memory/nodeBytes)) {
+	derive := len(d.nodes) <= maxNetwork && min(len(d.nodes), maxNodes) <= int(o.Memory/nodeBytes) && d.size(d.allLegality()...) <= maxNodes
+	if derive {
 		for _, source := range sources {
 			for _, f := range source(d, ctx) {
 				if len(f) > 0 && ctx.Err() == nil && (slices.Contains(o.Known, f[0].name) || d.isWorthwhile(f)) {
@@ -77,7 +78,6 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 				}
 			}
 		}
-		set.Symmetries = d.symmetries(ctx, inputs)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -100,6 +100,9 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	batch := e.NewBatch(0)
 	batch.Load([]engine.State{e.Initial()})
 	set.Initial = set.Read(batch, nil)
+	if derive {
+		set.Symmetries = d.symmetries(ctx, inputs, newCheck(d, batch, set))
+	}
 	return set, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"throng/internal/engine"
 	"throng/internal/term"
 	"throng/internal/testkit/enginetest"
+	"throng/internal/testkit/testenv"
 	"throng/player/internal/sample"
 )
 
@@ -154,7 +155,7 @@ func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
 }
 
 func TestSymmetriesKeepTheGoals(t *testing.T) {
-	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 8, "nineboard": 8, "trio": 8} {
+	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 16, "nineboard": 16, "trio": 8} {
 		e := enginetest.Load(t, game, "")
 		set := of(t, e, Options{Memory: 1 << 30})
 		if 1+len(set.Symmetries) < atLeast {
@@ -181,6 +182,39 @@ func TestSymmetriesKeepTheGoals(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestSymmetriesMapEveryInput(t *testing.T) {
+	for _, game := range []string{"nineboard", "trio", "reversi"} {
+		e := enginetest.Load(t, game, "")
+		set := of(t, e, Options{Memory: 1 << 30})
+		mapped := func(names []term.Term, s Symmetry) (images []term.Term) {
+			for _, name := range names {
+				images = append(images, set.Names[s.Inputs[slices.Index(set.Names, name)]])
+			}
+			slices.Sort(images)
+			return images
+		}
+		for i, step := range someSteps(t, e) {
+			s := set.Symmetries[i%len(set.Symmetries)]
+			image, err := e.State(mapped(e.Facts(step.From), s))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, want := trueAt(e, set, image), mapped(trueAt(e, set, step.From), s); !slices.Equal(got, want) {
+				t.Fatalf("%s:\n got %v\nwant %v", game, got, want)
+			}
+		}
+	}
+}
+
+// The goals here count the stones square by square, with more gates than anything is derived from.
+func TestLargeGoalsLeaveTheOtherInputs(t *testing.T) {
+	e := enginetest.Load(t, testenv.Shared(t, "corpus/ggp/othelloSuicide.kif"), "")
+	set := of(t, e, Options{Memory: 1 << 30})
+	if reach := named(set.Names, "(?reach"); len(e.Network().Nodes) <= maxNodes || len(reach) == 0 || len(set.Symmetries) != 15 {
+		t.Errorf("%d nodes gave %d inputs for reach and %d symmetries", len(e.Network().Nodes), len(reach), len(set.Symmetries))
 	}
 }
 

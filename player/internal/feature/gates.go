@@ -103,3 +103,8 @@ func (g *gates) relaxing(images map[circuit.Wire]circuit.Wire) func(circuit.Wire
 	}
 	return image
 }
+
+// size counts the nodes that some wires need.
+func (g *gates) size(wires ...circuit.Wire) int {
+	return len(slices.DeleteFunc(circuit.Support(g.nodes, wires), func(needed bool) bool { return !needed }))
+}

@@ -21,9 +21,10 @@ const (
 // were the turn for that kind. So the net sees mobility, territory, attack and defence.
 // Where the game is one for room to move, it also has those that two such moves could reach.
 func (d *designer) reach(ctx context.Context) (families []family) {
-	limit, forRoom := len(d.nodes)+maxGrowth*len(d.network.Nodes), d.endsWithoutMoves()
+	growth, forRoom := maxGrowth*min(len(d.network.Nodes), maxNodes), len(d.network.Nodes) <= maxNodes && d.endsWithoutMoves()
+	limit := len(d.nodes) + growth
 	if forRoom {
-		limit += maxGrowth * len(d.network.Nodes)
+		limit += growth
 	}
 	for _, role := range d.network.Roles {
 		for _, moves := range byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }) {

@@ -58,6 +58,7 @@ func (c column) not() column {
 // samples evaluates wires on positions from random games.
 type samples struct {
 	*gates
+	steps   []sample.Step
 	columns []*column // by node, or nil until asked for
 }
 
@@ -90,7 +91,7 @@ func drawSamples(ctx context.Context, e engine.Engine, g *gates) *samples {
 	for len(steps) < pairs && len(others) > 0 {
 		steps = append(steps, others[random.IntN(len(others))])
 	}
-	s := &samples{g, make([]*column, len(g.nodes))}
+	s := &samples{g, steps, make([]*column, len(g.nodes))}
 	for node := 0; node < len(g.nodes) && len(g.nodes[node]) == 0; node++ {
 		s.columns[node] = new(column)
 	}
@@ -101,10 +102,8 @@ func drawSamples(ctx context.Context, e engine.Engine, g *gates) *samples {
 			set(network.Roles[role].Moves[move].Does, i)
 		}
 		for half, state := range []engine.State{step.From, step.To} {
-			for at, word := range state {
-				for ; word != 0; word &= word - 1 {
-					set(network.Facts[64*at+bits.TrailingZeros64(word)].Now, half*pairs+i)
-				}
+			for fact := range state.Ones {
+				set(network.Facts[fact].Now, half*pairs+i)
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"throng/internal/circuit"
 	"throng/internal/term"
@@ -81,8 +80,7 @@ func (d *designer) whileFree(kind string, winner term.Term, completes map[circui
 
 // isSudden reports whether a goal is small, and hardly holds before the end, unlike one for being ahead.
 func (d *designer) isSudden(goal circuit.Wire) bool {
-	nodes := slices.DeleteFunc(circuit.Support(d.nodes, []circuit.Wire{goal}), func(needed bool) bool { return !needed })
-	return len(nodes) <= maxGoalNodes && d.of(goal).and(beforeSteps).count() < pairs/50
+	return d.size(goal) <= maxGoalNodes && d.of(goal).and(beforeSteps).count() < pairs/50
 }
 
 // winsAtOnce follows the completing facts back through the rules for next, to the moves.

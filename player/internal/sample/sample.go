@@ -3,7 +3,6 @@ package sample
 
 import (
 	"context"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -49,11 +48,10 @@ func Games(ctx context.Context, e engine.Engine, count, steps int) [][]Step {
 }
 
 // Changed lists the facts of a network that the step changes.
-func (s Step) Changed() (facts []int) {
-	for i, word := range s.To {
-		for word ^= s.From[i]; word != 0; word &= word - 1 {
-			facts = append(facts, 64*i+bits.TrailingZeros64(word))
-		}
+func (s Step) Changed() []int {
+	differ := slices.Clone(s.To)
+	for i, word := range s.From {
+		differ[i] ^= word
 	}
-	return facts
+	return slices.Collect(differ.Ones)
 }
