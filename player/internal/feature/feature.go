@@ -34,7 +34,7 @@ type Set struct {
 	// Read gives their values in a batch, and Initial those in the initial state.
 	Read    engine.Reader
 	Initial []uint64
-	// Symmetries leaves out the one that changes nothing.
+	// Symmetries are a group, less the one that changes nothing.
 	Symmetries []Symmetry
 	// Classes lists inputs that differ only in their square.
 	Classes [][]int

@@ -59,20 +59,23 @@ func (s *shape) extend(ctx context.Context, group [][]int, inputs []input, c *ch
 		if slices.ContainsFunc(group, func(image []int) bool { return image[alike[0]] == to }) {
 			continue
 		}
+		before := len(group)
 		if image := s.mapping(alike[0], to); image != nil && c.holds(image[:s.derived], s.symmetry(image, inputs).Roles) && c.matchDerived(image[s.derived:s.roles], s.derived) {
 			group = closure(group, image, c.seen)
-		} else {
+		}
+		if len(group) == before {
 			wasted += len(s.edges) + len(s.colours)
 		}
 	}
 	return group
 }
 
-// closure adds a mapping, and what any two give one after the other, while there is room.
+// closure adds a mapping and what any two give one after the other, unless that is too many.
 // Mappings that differ only in vertices that were never seen count as one.
 func closure(group [][]int, image, seen []int) [][]int {
+	before := len(group)
 	add := func(image []int) {
-		if len(group) < maxSymmetries && !slices.ContainsFunc(group, func(known []int) bool {
+		if !slices.ContainsFunc(group, func(known []int) bool {
 			return !slices.ContainsFunc(seen, func(v int) bool { return known[v] != image[v] })
 		}) {
 			group = append(group, image)
@@ -80,12 +83,14 @@ func closure(group [][]int, image, seen []int) [][]int {
 	}
 	add(image)
 	for i := 0; i < len(group); i++ {
-		for j := 0; j < len(group) && len(group) < maxSymmetries; j++ {
+		for j := 0; j < len(group); j++ {
 			product := make([]int, len(image))
 			for v, to := range group[i] {
 				product[v] = group[j][to]
 			}
-			add(product)
+			if add(product); len(group) > maxSymmetries {
+				return group[:before]
+			}
 		}
 	}
 	return group

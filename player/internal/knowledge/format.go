@@ -74,7 +74,7 @@ func decode(data []byte) (*record, error) {
 	if err := json.Unmarshal(header, r); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
-	if r.Net != netKind || r.Width < 1 || r.Width > neural.Width {
+	if r.Net != netKind || r.Width < 1 || r.Width > neural.MaxWidth {
 		return nil, fmt.Errorf("%w, with a net of the kind %.40q and the width %d", errUnknown, r.Net, r.Width)
 	}
 	numbers, rows := make([]float32, len(body)/4), len(r.Facts)+1+(len(r.Roles)+1)*len(r.Roles)

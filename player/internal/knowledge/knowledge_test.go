@@ -26,7 +26,7 @@ func entry(f Folder, key string) *Entry {
 
 func rows(values ...float32) (all [][]float32) {
 	for _, value := range values {
-		all = append(all, slices.Repeat([]float32{value}, neural.Width))
+		all = append(all, slices.Repeat([]float32{value}, neural.MaxWidth))
 	}
 	return all
 }
@@ -123,9 +123,9 @@ func TestOfManyWritersTheBestTrainedWins(t *testing.T) {
 }
 
 func TestTheGameUnusedForLongestMakesRoom(t *testing.T) {
-	folder := Folder{Path: t.TempDir(), Limit: 80 * neural.Width} // two files of nine rows
+	folder := Folder{Path: t.TempDir(), Limit: 80 * neural.MaxWidth} // two files of nine rows
 	notes := filepath.Join(folder.Path, "notes.net")
-	os.WriteFile(notes, make([]byte, 160*neural.Width), 0o666)
+	os.WriteFile(notes, make([]byte, 160*neural.MaxWidth), 0o666)
 	a, b, c := entry(folder, "a"), entry(folder, "b"), entry(folder, "c")
 	for age, e := range []*Entry{b, a} {
 		write(t, e, 1)

@@ -43,3 +43,26 @@ func TestSolve(t *testing.T) {
 		}
 	}
 }
+
+func TestACrossChangesOneRolesMoveAtATime(t *testing.T) {
+	counts, random := []int{9, 1, 4}, rand.New(rand.NewPCG(1, 2))
+	tried := map[int]bool{}
+	for range 20 {
+		joints := slices.Collect(slices.Chunk(AppendCross([]int{7}, counts, 5, random)[1:], 3))
+		centre, seen := joints[0], map[[3]int]bool{}
+		for i, joint := range joints[1:] {
+			role, want := 2*(i/5), slices.Clone(centre)
+			want[role], tried[joint[0]] = joint[role], true
+			if !slices.Equal(joint, want) || slices.Equal(joint, centre) || joint[role] >= counts[role] || seen[[3]int(joint)] {
+				t.Fatalf("got %v", joints)
+			}
+			seen[[3]int(joint)] = true
+		}
+		if len(seen) != 5+3 {
+			t.Fatalf("got %v", joints)
+		}
+	}
+	if len(tried) != 9 {
+		t.Errorf("only %v were tried", tried)
+	}
+}

@@ -21,16 +21,23 @@ func (c *centre) note(changes []change, turns int) {
 	}
 }
 
-// subtract takes the pending turns into the means, and the means' share of the biases' gradient from the inputs'.
-func (c *centre) subtract(gradient *Net, turns, updates int) {
+// follow takes the pending turns into the means.
+func (c *centre) follow(turns, updates int) {
 	recency := 1 / float32(min(updates, centreSpan))
 	for input, sum := range c.sums {
 		c.means[input] += float32(recency * (float32(sum)/float32(turns) - c.means[input]))
 		if c.sums[input] = 0; max(c.means[input], -c.means[input]) < minSquare {
 			c.means[input] = 0 // before it is a slow subnormal number
-			continue
 		}
-		addScaled(&gradient.rows[input], gradient.bias(), -c.means[input])
+	}
+}
+
+// subtract takes the means' share of the biases' gradient from the inputs'.
+func (c *centre) subtract(gradient *Net) {
+	for input, mean := range c.means {
+		if mean != 0 {
+			addScaled(gradient.row(input), gradient.bias(), -mean)
+		}
 	}
 }
 
@@ -39,7 +46,7 @@ func (c *centre) subtract(gradient *Net, turns, updates int) {
 func (c *centre) addToBias(net *Net, factor float32) {
 	for input, mean := range c.means {
 		if mean != 0 {
-			addScaled(net.bias(), &net.rows[input], factor*mean)
+			addScaled(net.bias(), net.row(input), factor*mean)
 		}
 	}
 }

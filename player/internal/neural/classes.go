@@ -5,12 +5,13 @@ package neural
 type classes struct {
 	members [][]change
 	// These have a row for each class.
-	steps, gradient, mean, square []row
+	mean, square table
+	// Scratch space.
+	change, gradient row
 }
 
-func newClasses(inputs [][]int) *classes {
-	rows := func() []row { return make([]row, len(inputs)) }
-	c := &classes{make([][]change, len(inputs)), rows(), rows(), rows(), rows()}
+func newClasses(inputs [][]int, width int) *classes {
+	c := &classes{make([][]change, len(inputs)), newTable(len(inputs), width), newTable(len(inputs), width), make(row, width), make(row, width)}
 	for class, members := range inputs {
 		for _, input := range members {
 			c.members[class] = append(c.members[class], change(input)<<1)
@@ -20,11 +21,11 @@ func newClasses(inputs [][]int) *classes {
 }
 
 // step takes one step of Adam for each class, with the sum of its members' gradients.
-func (c *classes) step(weights, gradient []row, rate float32) {
+func (c *classes) step(weights, gradient table, rate float32) {
 	for class, members := range c.members {
-		c.steps[class] = row{}
-		shift(&c.gradient[class], &c.gradient[class], gradient, members)
-		adamStep(c.steps[class:class+1], c.gradient[class:], c.mean[class:], c.square[class:], rate)
-		spread(&c.steps[class], weights, members)
+		clear(c.change)
+		shift(c.gradient, c.gradient, gradient.all, members)
+		adamStep(c.change, c.gradient, c.mean.row(class), c.square.row(class), rate)
+		spread(c.change, weights.all, members)
 	}
 }

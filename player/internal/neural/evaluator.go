@@ -11,7 +11,7 @@ func (n *Net) Traits() evaluator.Traits {
 func (n *Net) NewFunc() func(*evaluator.Leaves) {
 	var a accumulator
 	return func(l *evaluator.Leaves) {
-		a.focusOn(n, l.State(0))
+		a.reset(n)
 		l.Values = append(l.Values, make([]float32, n.roles*l.Count)...)
 		for _, g := range l.Groups {
 			if g.Mover < 0 {

@@ -23,6 +23,8 @@ type fan struct {
 	draws int
 	// places is where selfPlay.places has each role's count of moves, and then the joint moves, if several roles choose.
 	places int
+	// cross says that those are too many to try, and a matrix.AppendCross stands for them.
+	cross bool
 }
 
 func (f fan) size() int { return f.moves * (f.draws + 1) }
@@ -33,7 +35,7 @@ const forced = -1
 func (p *selfPlay) addFan(g *game, mover int) {
 	f := fan{game: g, mover: mover, chooser: max(mover, 0), first: len(p.from), places: len(p.places)}
 	if mover == p.net.several() {
-		f.moves = p.listJoints()
+		p.listJoints(&f)
 	} else {
 		p.listTurn(&f)
 	}
@@ -84,7 +86,7 @@ func (p *selfPlay) listEach(role int, moves []engine.Move) int {
 	return len(moves)
 }
 
-func (p *selfPlay) listJoints() (count int) {
+func (p *selfPlay) listJoints(f *fan) {
 	first, roles := len(p.places), len(p.legal)
 	for role, legal := range p.legal {
 		if role != p.chance {
@@ -92,14 +94,17 @@ func (p *selfPlay) listJoints() (count int) {
 		}
 		p.places = append(p.places, len(p.legal[role]))
 	}
-	p.places = matrix.AppendJoints(p.places, p.places[first:], maxTried, p.random)
+	if f.cross = matrix.Size(p.places[first:], maxTried) == 0; f.cross {
+		p.places = matrix.AppendCross(p.places, p.places[first:], maxTried, p.random)
+	} else {
+		p.places = matrix.AppendJoints(p.places, p.places[first:], maxTried, p.random)
+	}
 	for places := range slices.Chunk(p.places[first+roles:], roles) {
 		for role, place := range places {
 			p.joints = append(p.joints, p.legal[role][place])
 		}
-		count++
+		f.moves++
 	}
-	return count
 }
 
 // tryMoves fills children, endings and goals.
@@ -128,6 +133,6 @@ func (p *selfPlay) appendValues(into []float32, f fan, move int) []float32 {
 		return append(into, p.goals[end:][:p.net.roles]...)
 	}
 	into = append(into, make([]float32, p.net.roles)...)
-	p.accumulator.evaluate(into[len(into)-p.net.roles:], p.inputs(f, move, 1), f.mover)
+	f.accumulator.evaluate(into[len(into)-p.net.roles:], p.inputs(f, move, 1), f.mover)
 	return into
 }

@@ -20,56 +20,59 @@ const (
 	minBatch = 512
 	// warmUp is the updates over which the rate rises. Adam's steps are too long until its averages have filled.
 	warmUp = 50
-	// imagesPerGame is how many symmetric forms of a game are learnt from. More gain less than new games do.
-	imagesPerGame = 4
+	// maxQuickening bounds how much sooner a tied net is updated. Each of its weights learns from several images of a turn.
+	maxQuickening = 3
 )
 
 // A learner is a net that learns from games by temporal differences.
 type learner struct {
-	delta *row
+	delta row
 	net   *Net
 	// gradient is summed over pending turns. The others are Adam's running averages.
 	gradient     *Net
-	mean, square []row
+	mean, square table
 	classes      *classes
 	centre       centre
+	// tie is nil while the net is free to be less symmetric than the game.
+	tie *tie
 	// steps counts those that the net has learnt from, and minRate is where the rate stops falling.
 	steps   int64
 	minRate float32
 	pending int
 	// updates counts the steps of Adam, and merged those that other threads have been given.
 	updates, merged int
-	lastImage       int
 
 	// Scratch space.
-	sums            []row
-	changes, mapped []change
-	starts          []int     // of each turn's changes
-	targets         []float32 // for each role, before the first turn and after each
+	sums    []float32
+	changes []change
+	starts  []int     // of each turn's changes
+	targets []float32 // for each role, before the first turn and after each
 }
 
 func newLearner(net *Net) *learner {
-	count := len(net.rows)
 	return &learner{
-		delta: new(row), net: net, gradient: &Net{make([]row, count), net.shape},
-		mean: make([]row, count), square: make([]row, count), classes: newClasses(net.inputs.Classes),
+		delta: make(row, net.width), net: net, gradient: &Net{table: net.blank(), shape: net.shape},
+		mean: net.blank(), square: net.blank(), classes: newClasses(net.inputs.Classes, net.width),
 		centre: newCentre(len(net.inputs.Names)),
 	}
 }
 
 // batchSize is the turns between updates. A large net waits longer, since its updates cost more.
-func (n *Net) batchSize() int { return max(minBatch, 2*len(n.rows)) }
+func (l *learner) batchSize() int {
+	turns := max(minBatch, 2*l.net.rowCount())
+	if l.tie != nil {
+		turns /= min(len(l.tie.images), maxQuickening)
+	}
+	return turns
+}
 
 // learn moves the estimate after each turn towards those that follow, and the goals at the end.
 func (l *learner) learn(g *game, goals []float32) {
 	l.prepare(g, goals)
 	l.steps += int64(len(g.movers))
-	for range min(len(l.net.images), imagesPerGame) {
-		l.lastImage = (l.lastImage + 1) % len(l.net.images)
-		l.addGradient(g.movers, &l.net.images[l.lastImage])
-		if l.pending += len(g.movers); l.pending >= l.net.batchSize() {
-			l.update()
-		}
+	l.addGradient(g.movers)
+	if l.pending += len(g.movers); l.pending >= l.batchSize() {
+		l.update()
 	}
 }
 
@@ -93,46 +96,45 @@ func (l *learner) prepare(g *game, goals []float32) {
 	}
 }
 
-// addGradient adds that of one image of the prepared game.
-func (l *learner) addGradient(movers []int, im *image) {
-	net := l.net
-	l.mapped = l.mapped[:0]
-	for _, c := range l.changes {
-		l.mapped = append(l.mapped, im.inputs[c>>1]|c&1)
-	}
-	l.sums = slices.Grow(l.sums[:0], len(movers)+1)[:len(movers)+1]
-	shift(&l.sums[0], net.bias(), net.rows, im.fromInitial)
+// addGradient adds that of the prepared game.
+func (l *learner) addGradient(movers []int) {
+	net, before := l.net, l.net.bias()
+	l.sums = slices.Grow(l.sums[:0], len(movers)*net.width)[:len(movers)*net.width]
+	sums := table{l.sums, net.width}
 	for i := range movers {
-		shift(&l.sums[i+1], &l.sums[i], net.rows, l.mapped[l.starts[i]:l.starts[i+1]])
+		shift(sums.row(i), before, net.all, l.changes[l.starts[i]:l.starts[i+1]])
+		before = sums.row(i)
 	}
 
 	// An input gets the gradients of all the states that hold it. So it gets the sum
 	// of those still to come where it is gained, and gives that back where it is lost.
-	*l.delta = row{}
+	clear(l.delta)
 	for i, mover := range slices.Backward(movers) {
-		mover = im.movers[mover]
 		for _, role := range net.learnt[mover] {
-			head, sums := net.head(mover, role), &l.sums[i+1]
-			miss := l.targets[(i+1)*net.roles+im.sources[role]] - Share(output(sums, head, nil, nil))
-			backpropagate(l.delta, l.gradient.head(mover, role), sums, head, miss)
+			head := net.head(mover, role)
+			miss := l.targets[(i+1)*net.roles+role] - Share(output(sums.row(i), head))
+			backpropagate(l.delta, l.gradient.head(mover, role), sums.row(i), head, miss)
 		}
-		spread(l.delta, l.gradient.rows, l.mapped[l.starts[i]:l.starts[i+1]])
-		l.centre.note(l.mapped[l.starts[i]:l.starts[i+1]], len(movers)-i)
+		spread(l.delta, l.gradient.all, l.changes[l.starts[i]:l.starts[i+1]])
+		l.centre.note(l.changes[l.starts[i]:l.starts[i+1]], len(movers)-i)
 	}
-	spread(l.delta, l.gradient.rows, im.fromInitial)
-	l.centre.note(im.fromInitial, len(movers))
 	addScaled(l.gradient.bias(), l.delta, 1)
 }
 
 func (l *learner) update() {
 	l.updates++
 	rate := max(firstRate/float32(math.Sqrt(1+float64(l.steps)/rateSteps)), l.minRate) * min(float32(l.updates)/warmUp, 1)
-	weights, gradient, heads := l.net.rows, l.gradient.rows, len(l.net.inputs.Names)+1
-	l.centre.subtract(l.gradient, l.pending, l.updates)
+	if l.centre.follow(l.pending, l.updates); l.tie != nil {
+		l.tie.average(l.centre.means, l.net.inputs.Initial)
+	}
+	if l.centre.subtract(l.gradient); l.tie != nil {
+		l.tie.share(l.gradient.table)
+	}
+	weights, gradient, heads := l.net.all, l.gradient.all, l.net.headRow(0, 0)*l.net.width
 	l.centre.addToBias(l.net, 1)
-	l.classes.step(weights, gradient, classShare*rate)
-	adamStep(weights[:heads], gradient, l.mean, l.square, rate)
-	adamStep(weights[heads:], gradient[heads:], l.mean[heads:], l.square[heads:], headShare*rate)
+	l.classes.step(l.net.table, l.gradient.table, classShare*rate)
+	adamStep(weights[:heads], gradient, l.mean.all, l.square.all, rate)
+	adamStep(weights[heads:], gradient[heads:], l.mean.all[heads:], l.square.all[heads:], headShare*rate)
 	l.centre.addToBias(l.net, -1)
 	l.pending = 0
 }

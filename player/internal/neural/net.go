@@ -18,9 +18,11 @@ import (
 // Net estimates each player's goal, from 0 to 1, after a joint move. It has a head for each player
 // and each mover. That is the one role that had a choice, or several, or chance beside at most one other.
 type Net struct {
-	// rows has one for each input, then the hidden units' biases, then the heads.
-	rows []row
+	// The table has a row for each input, then the hidden units' biases, then the heads.
+	table
 	*shape
+	// fixed is the table as it was last rounded.
+	fixed []int16
 }
 
 // shape is what the copies of a net share.
@@ -33,12 +35,10 @@ type shape struct {
 	opposed bool
 	// learnt lists, for each mover, the players whose heads are in use.
 	learnt [][]int
-	// images has the game itself, and then one for each symmetry.
-	images []image
 }
 
 func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shape {
-	s := &shape{inputs, roles, players, opposed, slices.Repeat([][]int{players}, roles+1), imagesOf(inputs, roles)}
+	s := &shape{inputs, roles, players, opposed, slices.Repeat([][]int{players}, roles+1)}
 	for mover := 0; opposed && mover <= roles; mover++ {
 		own := max(slices.Index(players, mover), 0)
 		s.learnt[mover] = players[own : own+1]
@@ -49,6 +49,12 @@ func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shap
 // several is the mover where more than one role has a choice.
 func (s *shape) several() int { return s.roles }
 
+func (s *shape) opponent(role int) int { return s.players[0] + s.players[1] - role }
+
+func (s *shape) biasRow() int                { return len(s.inputs.Names) }
+func (s *shape) headRow(mover, role int) int { return s.biasRow() + 1 + mover*s.roles + role }
+func (s *shape) rowCount() int               { return s.headRow(s.roles+1, 0) }
+
 // othersErr says that a player's value allows for the others' random moves. Among three or more,
 // a move that harms one is often no mistake of the mover's, so best play is a poor guide.
 func (s *shape) othersErr() bool { return len(s.players) > 2 }
@@ -56,30 +62,30 @@ func (s *shape) othersErr() bool { return len(s.players) > 2 }
 // The first weights of inputs have this standard deviation, and those of the heads this size.
 const firstSpread, firstHead = 0.07, 0.15
 
-func newNet(s *shape, random *rand.Rand) *Net {
-	n := &Net{make([]row, len(s.inputs.Names)+1+(s.roles+1)*s.roles), s}
-	for r := range len(s.inputs.Names) {
-		for i := range hidden {
-			n.rows[r][i] = firstSpread * float32(random.NormFloat64())
-		}
+func newNet(s *shape, width int, random *rand.Rand) *Net {
+	n := &Net{table: newTable(s.rowCount(), width), shape: s}
+	for i := range s.biasRow() * width {
+		n.all[i] = firstSpread * float32(random.NormFloat64())
 	}
 	// Each hidden unit starts out for one player and against the others.
+	head := firstHead / float32(math.Sqrt(float64(width/slab)))
 	for mover := range s.roles + 1 {
 		for seat, role := range s.players {
-			for i := range hidden {
-				n.head(mover, role)[i] = -firstHead / float32(max(len(s.players)-1, 1))
+			for i := range width {
+				n.head(mover, role)[i] = -head / float32(max(len(s.players)-1, 1))
 				if i%max(len(s.players), 2) == seat {
-					n.head(mover, role)[i] = firstHead
+					n.head(mover, role)[i] = head
 				}
 			}
 		}
 	}
+	newTie(s).impose(n)
 	return n
 }
 
-func (n *Net) bias() *row                { return &n.rows[len(n.inputs.Names)] }
-func (n *Net) head(mover, role int) *row { return &n.rows[len(n.inputs.Names)+1+mover*n.roles+role] }
-func (n *Net) clone() *Net               { return &Net{slices.Clone(n.rows), n.shape} }
+func (n *Net) bias() row                { return n.row(n.biasRow()) }
+func (n *Net) head(mover, role int) row { return n.row(n.headRow(mover, role)) }
+func (n *Net) clone() *Net              { return &Net{table: n.table.clone(), shape: n.shape} }
 
 // appendChanges lists the inputs in which two states differ.
 func appendChanges(changes []change, from, to engine.State) []change {
@@ -90,70 +96,6 @@ func appendChanges(changes []change, from, to engine.State) []change {
 		}
 	}
 	return changes
-}
-
-// accumulator applies a Net on one goroutine.
-type accumulator struct {
-	focusSums, sums, childSums *row
-	net                        *Net
-	focus, pivot               engine.State
-	changes                    []change
-}
-
-// focusOn takes up a net, for states that are near this one. It must be called
-// again when the net has learnt more.
-func (a *accumulator) focusOn(net *Net, state engine.State) {
-	if a.sums == nil {
-		a.focusSums, a.sums, a.childSums = new(row), new(row), new(row) // which aligns them with the cache
-	}
-	a.net, a.focus = net, append(a.focus[:0], state...)
-	a.changes = appendChanges(a.changes[:0], net.inputs.Initial, state)
-	shift(a.focusSums, net.bias(), net.rows, a.changes)
-}
-
-// pivotOn readies it for some states, which follow one another in children. What
-// most of them have, as three of them vote, is added only once.
-func (a *accumulator) pivotOn(children []uint64) {
-	words := len(a.focus)
-	middle, last := children[len(children)/words/2*words:], children[len(children)-words:]
-	a.pivot = a.pivot[:0]
-	for i, first := range children[:words] {
-		a.pivot = append(a.pivot, first&middle[i]|last[i]&(first|middle[i]))
-	}
-	a.changes = appendChanges(a.changes[:0], a.focus, a.pivot)
-	shift(a.sums, a.focusSums, a.net.rows, a.changes)
-}
-
-// logit returns a head's output for one of those states.
-func (a *accumulator) logit(child engine.State, head *row) float32 {
-	a.changes = appendChanges(a.changes[:0], a.pivot, child)
-	return output(a.sums, head, a.net.rows, a.changes)
-}
-
-// evaluate sets the players' values for some of those states, one after another.
-func (a *accumulator) evaluate(values []float32, children []uint64, mover int) {
-	n, words := a.net, len(a.pivot)
-	learnt, count := n.learnt[mover], len(children)/words
-	for i := range count {
-		a.changes = appendChanges(a.changes[:0], a.pivot, children[i*words:])
-		if len(learnt) == 1 {
-			values[i*n.roles+learnt[0]] = output(a.sums, n.head(mover, learnt[0]), n.rows, a.changes)
-			continue
-		}
-		shift(a.childSums, a.sums, n.rows, a.changes)
-		for _, role := range learnt {
-			values[i*n.roles+role] = output(a.childSums, n.head(mover, role), nil, nil)
-		}
-	}
-	// In a loop of their own, the CPU works on several of these at once.
-	for _, role := range learnt {
-		for at := 0; at < count*n.roles; at += n.roles {
-			share := Share(values[at+role])
-			if values[at+role] = share; n.opposed {
-				values[at+n.players[0]+n.players[1]-role] = 1 - share
-			}
-		}
-	}
 }
 
 // maxLogit is the logit of a certain win.

@@ -2,7 +2,6 @@ package neural
 
 import (
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -28,15 +27,15 @@ func randomNet(random *rand.Rand) *Net {
 	for i := range testFacts {
 		inputs.Symmetries[0].Inputs = append(inputs.Symmetries[0].Inputs, testFacts-1-i)
 	}
-	return newNet(newShape(inputs, 3, []int{0, 2}, false), random)
+	return newNet(newShape(inputs, 3, []int{0, 2}, false), 2*slab, random)
 }
 
 // logitPlainly works from the definition, in double precision.
-func logitPlainly(n *Net, state engine.State, head *row) (logit float64) {
-	for i := range hidden {
+func logitPlainly(n *Net, state engine.State, head row) (logit float64) {
+	for i := range head {
 		sum := float64(n.bias()[i])
 		for fact := range testFacts {
-			sum += float64(n.rows[fact][i]) * (float64(state[fact/64]>>(fact%64)&1) - float64(n.inputs.Initial[fact/64]>>(fact%64)&1))
+			sum += float64(n.row(fact)[i]) * (float64(state[fact/64]>>(fact%64)&1) - float64(n.inputs.Initial[fact/64]>>(fact%64)&1))
 		}
 		logit += float64(head[i]) * max(sum, 0) * max(sum, 0)
 	}
@@ -46,9 +45,10 @@ func logitPlainly(n *Net, state engine.State, head *row) (logit float64) {
 func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	net := randomNet(random)
+	net.round()
 	var a accumulator
+	a.reset(net)
 	for round := range 20 {
-		a.focusOn(net, randomState(random))
 		parent, mover := randomState(random), round%2
 		var children []uint64
 		for range 1 + round {
@@ -60,7 +60,7 @@ func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 			a.evaluate(values, child, mover)
 			for _, role := range net.players {
 				want := float32(logitPlainly(net, child, net.head(mover, role)))
-				if got := a.logit(child, net.head(mover, role)); !near(got, want, 1e-4) || !near(values[role], Share(want), 1e-4) {
+				if got := a.logit(child, mover, role); !near(got, want, 0.03) || values[role] != Share(got) {
 					t.Fatalf("round %d, role %d: got %g and %g, want %g", round, role, got, values[role], want)
 				}
 			}
@@ -76,11 +76,11 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 	goals := []float32{1, 0, 0.25}
 	type sample struct {
 		state engine.State
-		head  *row
+		head  row
 		miss  float64
 	}
 	var samples []sample
-	add := func(state engine.State, head *row, target float32) {
+	add := func(state engine.State, head row, target float32) {
 		samples = append(samples, sample{state, head, float64(target - Share(float32(logitPlainly(net, state, head))))})
 	}
 	for i, lead := range leads {
@@ -90,7 +90,6 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 		for _, role := range net.players {
 			target := 0.5 + lead*(goals[role]-0.5)
 			add(state, net.head(mover, role), target)
-			add(engine.State{bits.Reverse64(state[1]), bits.Reverse64(state[0])}, net.head([]int{2, 1, 0, 3}[mover], 2-role), target)
 		}
 	}
 	weighed := func() (sum float64) {
@@ -101,15 +100,15 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 	}
 	p := newLearner(net)
 	p.learn(g, goals)
-	for r := range net.rows {
+	for r := range net.rows() {
 		const step = 1e-3
-		i, before := random.IntN(hidden), slices.Clone(net.rows)
-		net.rows[r][i] += step
+		i, before := random.IntN(net.width), slices.Clone(net.all)
+		net.row(r)[i] += step
 		high := weighed()
-		net.rows[r][i] -= 2 * step
+		net.row(r)[i] -= 2 * step
 		want := float32((high - weighed()) / (2 * step))
-		if copy(net.rows, before); !near(p.gradient.rows[r][i], want, 1e-3) {
-			t.Errorf("row %d, unit %d: got %g, want %g", r, i, p.gradient.rows[r][i], want)
+		if copy(net.all, before); !near(p.gradient.row(r)[i], want, 1e-3) {
+			t.Errorf("row %d, unit %d: got %g, want %g", r, i, p.gradient.row(r)[i], want)
 		}
 	}
 }
@@ -131,14 +130,15 @@ func TestAStepIsTakenFromTheMeanInput(t *testing.T) {
 	net, gradient, c := randomNet(random), randomNet(random), newCentre(testFacts)
 	c.note([]change{3 << 1}, 3)
 	c.note([]change{3<<1 | 1, 7<<1 | 1}, 1)
-	gradient.bias()[0], gradient.rows[3][0], gradient.rows[7][0], gradient.rows[8][0] = 4, 1, 1, 1
-	if c.subtract(gradient, 4, 1); gradient.rows[3][0] != -1 || gradient.rows[7][0] != 2 || gradient.rows[8][0] != 1 {
-		t.Errorf("the gradients are %g, %g and %g", gradient.rows[3][0], gradient.rows[7][0], gradient.rows[8][0])
+	gradient.bias()[0], gradient.row(3)[0], gradient.row(7)[0], gradient.row(8)[0] = 4, 1, 1, 1
+	c.follow(4, 1)
+	if c.subtract(gradient); gradient.row(3)[0] != -1 || gradient.row(7)[0] != 2 || gradient.row(8)[0] != 1 {
+		t.Errorf("the gradients are %g, %g and %g", gradient.row(3)[0], gradient.row(7)[0], gradient.row(8)[0])
 	}
-	meanSum := func() float32 { return net.bias()[0] + net.rows[3][0]/2 - net.rows[7][0]/4 }
+	meanSum := func() float32 { return net.bias()[0] + net.row(3)[0]/2 - net.row(7)[0]/4 }
 	before := meanSum()
 	c.addToBias(net, 1)
-	net.rows[3][0], net.rows[7][0] = 5, 3
+	net.row(3)[0], net.row(7)[0] = 5, 3
 	if c.addToBias(net, -1); !near(meanSum(), before, 1e-5) {
 		t.Errorf("the mean input's sum went from %g to %g", before, meanSum())
 	}

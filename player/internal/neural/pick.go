@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
-	temperature, exploringShare = 0.12, 0.015
+	temperature, exploringShare = 0.15, 0.015
 	// erringShare replaces that share where others are taken to err.
 	erringShare = 0.1
 )
@@ -13,8 +13,11 @@ const (
 func (p *selfPlay) play(f fan) {
 	pick := 0
 	if f.steps++; f.mover != forced {
-		p.accumulator.pivotOn(p.inputs(f, 0, f.size()))
-		if f.mover == p.net.several() {
+		f.accumulator.pivotOn(p.inputs(f, 0, f.size()))
+		if f.cross {
+			p.pickFromCross(f)
+			return
+		} else if f.mover == p.net.several() {
 			pick = p.pickJoint(f)
 		} else {
 			pick = p.pickMove(f)
@@ -40,16 +43,14 @@ func (s *shape) randomShare() float32 {
 
 // pickMove also notes the values of the best move.
 func (p *selfPlay) pickMove(f fan) (pick int) {
-	head, noise := p.net.head(f.chooser, f.chooser), p.random.Uint64()|1
+	noise := p.random.Uint64() | 1
 	best, highest, highestNoisy := 0, float32(math.Inf(-1)), float32(math.Inf(-1))
 	for move := 0; move < f.moves && f.moves > 1; move++ {
 		var logit float32
 		if f.draws > 0 {
 			logit = logitOf(p.expected(f, move))
-		} else if end := p.endings[f.first+move]; end != 0 {
-			logit = logitOf(p.goals[end+f.chooser])
 		} else {
-			logit = p.accumulator.logit(p.inputs(f, move, 1), head)
+			logit = p.logit(f, move, f.chooser)
 		}
 		if logit > highest {
 			best, highest = move, logit
@@ -61,6 +62,14 @@ func (p *selfPlay) pickMove(f fan) (pick int) {
 	}
 	f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
 	return pick
+}
+
+// logit returns a role's after one of a fan's moves.
+func (p *selfPlay) logit(f fan, move, role int) float32 {
+	if end := p.endings[f.first+move]; end != 0 {
+		return logitOf(p.goals[end+role])
+	}
+	return f.accumulator.logit(p.inputs(f, move, 1), f.mover, role)
 }
 
 // expected is a move's mean value for the chooser over the draws.

@@ -20,23 +20,26 @@ const (
 type game struct {
 	state engine.State
 	steps int
+	// accumulator follows the game, and is kept for the next.
+	accumulator accumulator
 	// These have an entry for each choice so far: its mover, the inputs that it led to, and for
 	// each role what the net then expected of the best move and of the one chosen.
 	movers       []int
 	inputs       []uint64
 	best, chosen []float32
+	// decided counts the latest choices after which the result has hardly been in doubt.
+	decided int
 }
 
 // selfPlay plays many games at once, each role by the move that the net values most for it.
 type selfPlay struct {
 	*learner
-	accumulator accumulator
-	batch       engine.Batch
-	relevance   *relevance.Analysis
-	chance      int
-	random      *rand.Rand
-	root        engine.State
-	games       []game
+	batch     engine.Batch
+	relevance *relevance.Analysis
+	chance    int
+	random    *rand.Rand
+	root      engine.State
+	games     []game
 	// seen and ended count steps and games.
 	seen, ended int
 
@@ -56,11 +59,19 @@ type selfPlay struct {
 	solver        matrix.Solver
 }
 
-func newSelfPlay(e engine.Engine, a *relevance.Analysis, net *Net, random *rand.Rand) *selfPlay {
+func newSelfPlay(e engine.Engine, a *relevance.Analysis, random *rand.Rand) *selfPlay {
 	batch := e.NewBatch(random.Uint64())
 	return &selfPlay{
-		learner: newLearner(net), batch: batch, relevance: a, chance: e.Chance(), random: random,
-		games: make([]game, min(gamesAtOnce, batch.Lanes())), legal: make([][]engine.Move, net.roles), joint: make([]engine.Move, net.roles),
+		batch: batch, relevance: a, chance: e.Chance(), random: random,
+		games: make([]game, min(gamesAtOnce, batch.Lanes())), legal: make([][]engine.Move, len(e.Roles())), joint: make([]engine.Move, len(e.Roles())),
+	}
+}
+
+// renew has the games played by the net as it now is.
+func (p *selfPlay) renew() {
+	p.net.round()
+	for i := range p.games {
+		p.games[i].accumulator.reset(p.net)
 	}
 }
 
@@ -76,7 +87,10 @@ func (p *selfPlay) startAt(root engine.State) {
 }
 
 func (p *selfPlay) restart(g *game) {
-	*g = game{state: append(g.state[:0], p.root...), movers: g.movers[:0], inputs: g.inputs[:0], best: g.best[:0], chosen: g.chosen[:0]}
+	*g = game{
+		state: append(g.state[:0], p.root...), accumulator: g.accumulator,
+		movers: g.movers[:0], inputs: g.inputs[:0], best: g.best[:0], chosen: g.chosen[:0],
+	}
 }
 
 // step moves each game on, and reports false if the game is over at the root.
@@ -85,10 +99,7 @@ func (p *selfPlay) step() bool {
 		return false
 	}
 	p.tryMoves()
-	for i, f := range p.fans {
-		if i == 0 {
-			p.accumulator.focusOn(p.net, p.inputs(f, 0, 1))
-		}
+	for _, f := range p.fans {
 		p.play(f)
 	}
 	p.advance()
@@ -119,14 +130,17 @@ func (p *selfPlay) listMoves() bool {
 				mover = p.net.several()
 			}
 		}
-		if !p.batch.Terminal(lane) && !stuck && g.steps < maxGameLength {
+		switch over := p.batch.Terminal(lane) || stuck || g.steps == maxGameLength; {
+		case over && g.steps == 0:
+			return false
+		case over:
+			p.goals = p.appendGoals(p.goals[:0], lane)
+		case p.resigns(g):
+			p.goals = append(p.goals[:0], g.chosen[len(g.chosen)-p.net.roles:]...)
+		default:
 			p.addFan(g, mover)
 			continue
 		}
-		if g.steps == 0 {
-			return false
-		}
-		p.goals = p.appendGoals(p.goals[:0], lane)
 		p.learn(g, p.goals)
 		p.restart(g)
 		p.ended++
@@ -138,8 +152,8 @@ func (p *selfPlay) listMoves() bool {
 func (p *selfPlay) appendGoals(into []float32, lane int) []float32 {
 	for role := range p.net.roles {
 		goal := float32(p.batch.Goal(lane, role))
-		if players := p.net.players; p.net.opposed && role != p.chance {
-			goal = (100 + goal - float32(p.batch.Goal(lane, players[0]+players[1]-role))) / 2
+		if p.net.opposed && role != p.chance {
+			goal = (100 + goal - float32(p.batch.Goal(lane, p.net.opponent(role)))) / 2
 		}
 		into = append(into, goal/100)
 	}
@@ -158,4 +172,5 @@ func (p *selfPlay) advance() {
 		f.state = p.batch.State(lane, f.state[:0])
 	}
 	p.played = p.played[:0]
+	p.valueCrosses()
 }

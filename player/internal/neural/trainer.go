@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"throng/internal/engine"
 	"throng/internal/serial"
@@ -27,6 +26,8 @@ const (
 	maxThreads = 8
 	// mergeEvery is the number of updates after which a thread shares what it has learnt.
 	mergeEvery = 8
+	// tiedSteps is how long a net in play stays symmetric. After that it gains more by fitting the position in hand.
+	tiedSteps = 1_000_000
 	// keptMerges is the most that earlier calls of Train count for in the average, once play has begun.
 	keptMerges = 24
 )
@@ -37,7 +38,10 @@ var ErrUnfit = errors.New("a value function does not suit this game")
 // Trainer improves a Net by self-play.
 type Trainer struct {
 	initial engine.State
-	players []*selfPlay
+	random  *rand.Rand
+	// maxWidth is what fits the memory.
+	maxWidth int
+	players  []*selfPlay
 	// taken holds each player's weights as they were after its last merge.
 	taken []*Net
 
@@ -48,6 +52,8 @@ type Trainer struct {
 	merges, revision int
 	// stepsBefore counts the self-play behind Options.From.
 	stepsBefore int64
+	// tied says that the net is as symmetric as the game.
+	tied bool
 }
 
 // Options configures a Trainer.
@@ -61,7 +67,7 @@ type Options struct {
 }
 
 // Each thread keeps this many copies of the net, and all of them share some more.
-const copiesPerThread, sharedCopies = 5, 2
+const copiesPerThread, sharedCopies = 6, 3
 
 // NewTrainer returns ErrUnfit unless the game is compiled, has a player and is not too large.
 func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analysis, o Options) (*Trainer, error) {
@@ -75,23 +81,35 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 	} else if err != nil || len(inputs.Names) == 0 || len(inputs.Names) > maxInputs {
 		return nil, errors.Join(ErrUnfit, err)
 	}
-	copies := int(o.Memory / int64(len(inputs.Names)) / int64(unsafe.Sizeof(row{})))
+	width := max((len(o.From.Bias)+slab-1)/slab, 1) * slab
+	copies := int(o.Memory / int64(4*width*len(inputs.Names)))
 	threads := min(o.Threads, maxThreads, (copies-sharedCopies)/copiesPerThread)
 	if threads < 1 {
 		return nil, ErrUnfit
 	}
-	net := newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), rand.New(rand.NewPCG(o.Seed, 0)))
-	t := &Trainer{initial: e.Initial(), net: net}
+	t := &Trainer{initial: e.Initial(), random: rand.New(rand.NewPCG(o.Seed, 0)), tied: true}
+	t.net, t.maxWidth = newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), width, t.random), width*copies/(sharedCopies+threads*copiesPerThread)
 	if o.From.Steps > 0 {
 		t.load(o.From)
 	}
-	t.latest = net.clone()
 	for i := range threads {
-		t.players = append(t.players, newSelfPlay(e, analysis, net.clone(), rand.New(rand.NewPCG(o.Seed, uint64(1+i)))))
-		t.players[i].steps = t.stepsBefore
-		t.taken = append(t.taken, net.clone())
+		t.players = append(t.players, newSelfPlay(e, analysis, rand.New(rand.NewPCG(o.Seed, uint64(1+i)))))
 	}
+	t.handOut()
 	return t, nil
+}
+
+// handOut has all threads start from the net.
+func (t *Trainer) handOut() {
+	t.net.round()
+	t.latest, t.taken = t.net.clone(), nil
+	for _, p := range t.players {
+		p.learner, t.taken = newLearner(t.net.clone()), append(t.taken, t.net.clone())
+		if p.steps = t.stepsBefore + int64(p.seen); t.tied {
+			p.tie = newTie(p.net.shape)
+		}
+		p.renew()
+	}
 }
 
 // seemsOpposed reports whether two players share 100 points in nearly all random games.
@@ -124,18 +142,27 @@ func (t *Trainer) Progress() (steps, games int) {
 	return steps, games
 }
 
+// steps counts all the self-play behind the net.
+func (t *Trainer) steps() int64 {
+	steps, _ := t.Progress()
+	return t.stepsBefore + int64(steps)
+}
+
 // Train plays from root for this many more steps, or until the context ends, which is no error.
 func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error {
 	var minRate float32
 	if !slices.Equal(root, t.initial) {
-		t.merges, minRate = min(t.merges, keptMerges), minRateInPlay
+		t.merges, minRate, t.tied = min(t.merges, keptMerges), minRateInPlay, t.tied && t.steps() < tiedSteps
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	defer t.net.round()
 	return serial.Parallel(len(t.players), func(i int) error {
 		p := t.players[i]
 		p.startAt(root)
-		p.minRate = minRate
+		if p.minRate = minRate; !t.tied {
+			p.tie = nil
+		}
 		for first := p.seen; p.seen-first < steps/len(t.players) && ctx.Err() == nil; {
 			if !p.step() {
 				cancel()
@@ -144,6 +171,7 @@ func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error
 			if p.updates-p.merged >= mergeEvery {
 				t.merge(p.net, t.taken[i])
 				p.merged = p.updates
+				p.renew()
 			}
 			runtime.Gosched() // for timers and replies, while training holds every core
 		}
@@ -160,13 +188,14 @@ func (t *Trainer) merge(own, taken *Net) {
 	weight := float32(1 / math.Sqrt(float64(len(t.players))))
 	// This average spans about the last tenth of the merges, however many they are.
 	recency := 9 / float32(8+t.merges)
-	for r := range own.rows {
-		latest, average, mine, was := &t.latest.rows[r], &t.net.rows[r], &own.rows[r], &taken.rows[r]
+	for r := range own.rows() {
+		latest, mine, was := t.latest.row(r), own.row(r), taken.row(r)
 		addScaled(mine, was, -1)
 		addScaled(latest, mine, weight)
-		*was = *latest
-		addScaled(was, average, -1)
-		addScaled(average, was, recency)
-		*mine, *was = *latest, *latest
+		copy(was, latest)
+		addScaled(was, t.net.row(r), -1)
+		addScaled(t.net.row(r), was, recency)
+		copy(mine, latest)
+		copy(was, latest)
 	}
 }

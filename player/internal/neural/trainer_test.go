@@ -2,6 +2,7 @@ package neural
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -37,7 +38,7 @@ func valuesOf(e engine.Engine, net *Net, state engine.State, mover int) []float3
 	batch.Load([]engine.State{state})
 	inputs := net.inputs.Read(batch, nil)
 	var a accumulator
-	a.focusOn(net, inputs)
+	a.reset(net)
 	a.pivotOn(inputs)
 	a.evaluate(values, inputs, mover)
 	return values
@@ -98,7 +99,7 @@ func TestCornersCountInReversi(t *testing.T) {
 func TestOneThreadLearnsTheSameFromASeed(t *testing.T) {
 	e := enginetest.Load(t, "tictactoe", "")
 	first, second := train(t, e, 1, 20_000).Net(), train(t, e, 1, 20_000).Net()
-	if !slices.Equal(first.rows, second.rows) || slices.Equal(first.rows, train(t, e, 1, 0).Net().rows) {
+	if !slices.Equal(first.all, second.all) || slices.Equal(first.all, train(t, e, 1, 0).Net().all) {
 		t.Error("the nets differ, or have learnt nothing")
 	}
 }
@@ -133,7 +134,7 @@ func TestEachRolesGoalIsLearnt(t *testing.T) {
 func TestWeightsCarryOver(t *testing.T) {
 	e := enginetest.Load(t, "trio", "")
 	weights := train(t, e, 1, 20_000).Weights()
-	if got := trainFrom(t, e, weights, 2, 0).Weights(); !reflect.DeepEqual(got, weights) {
+	if got := trainFrom(t, e, weights, 2, 0); !reflect.DeepEqual(got.Weights(), weights) || !got.tied {
 		t.Error("the nets differ")
 	}
 	// Rows go by their names, and an input without one starts at 0.
@@ -141,7 +142,7 @@ func TestWeightsCarryOver(t *testing.T) {
 	slices.Reverse(weights.Inputs)
 	weights.Names[0] = "unknown"
 	got, last := trainFrom(t, e, weights, 1, 0).Weights(), len(weights.Names)-1
-	if !slices.Equal(got.Inputs[0], weights.Inputs[last]) || row(got.Inputs[last]) != (row{}) {
+	if !slices.Equal(got.Inputs[0], weights.Inputs[last]) || !slices.Equal(got.Inputs[last], make(row, slab)) {
 		t.Error("the rows have not followed their names")
 	}
 	for i := range len(weights.Names) / 2 {
@@ -202,5 +203,56 @@ func TestAPanicInOneThreadIsReturned(t *testing.T) {
 	trainer.players[1].batch = nil
 	if err := trainer.Train(t.Context(), e.Initial(), 1000); !errors.As(err, new(serial.Panic)) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestANetIsWidenedForLongTrainingAndKeepsItsValues(t *testing.T) {
+	e := enginetest.Load(t, "trio", "")
+	trainer := train(t, e, 1, 20_000)
+	state := trainer.players[0].games[0].state
+	want := valuesOf(e, trainer.Net(), state, 0)
+	for _, c := range []struct {
+		steps           int64
+		fitting, wanted int
+	}{{1e6, MaxWidth, slab}, {1e9, 2*slab - 1, slab}, {1e9, 2 * slab, 2 * slab}, {1e7, MaxWidth, 2 * slab}, {1e9, MaxWidth, MaxWidth}} {
+		trainer.maxWidth = c.fitting
+		if trainer.Expect(c.steps); trainer.Net().width != c.wanted || !slices.Equal(valuesOf(e, trainer.Net(), state, 0), want) {
+			t.Errorf("%+v: %d units give %v, want %v", c, trainer.Net().width, valuesOf(e, trainer.Net(), state, 0), want)
+		}
+	}
+	if resumed := trainFrom(t, e, trainer.Weights(), 1, 0); resumed.Net().width != MaxWidth || !resumed.tied {
+		t.Errorf("it came back with %d units", resumed.Net().width)
+	}
+}
+
+// Twice, two roles at once name a number up to 20. Each is paid for its last, so there are too many joint moves to try.
+func TestEachRoleFindsItsBestAmongManyJointMoves(t *testing.T) {
+	sheet := `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 2)))
+		(<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (pay ?n ?g))
+		(<= (next (named ?r ?n)) (does ?r (name ?n))) (<= (goal ?r ?g) (true (named ?r ?n)) (pay ?n ?g)) (pay 20 90)`
+	for n := range 20 {
+		sheet += fmt.Sprintf("(pay %d %d)", n, n)
+	}
+	e := enginetest.Compile(t, sheet, "portable")
+	state, err := e.State([]reasoner.Term{"(round 1)", "(named a 20)", "(named b 20)"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := valuesOf(e, train(t, e, 1, 200_000).Net(), state, 2); min(got[0], got[1]) < 0.85 {
+		t.Errorf("got %v, where each can have 0.9", got)
+	}
+}
+
+func TestOnlyOpposedPlayersResign(t *testing.T) {
+	p := train(t, enginetest.Load(t, "tictactoe", ""), 1, 0).players[0]
+	resigned := func(atRoot float32) bool {
+		g := &game{best: []float32{atRoot, 1 - atRoot, 0.99, 0.01}}
+		return slices.ContainsFunc(make([]int, 50), func(int) bool { return p.resigns(g) })
+	}
+	if !resigned(0.5) || resigned(0.99) {
+		t.Error("a game is to be resigned only once its value has moved")
+	}
+	if p.net.opposed = false; resigned(0.5) {
+		t.Error("players that are not opposed resigned")
 	}
 }

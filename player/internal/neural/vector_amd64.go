@@ -7,7 +7,8 @@ var vectorBits = widestVectors()
 
 func widestVectors() int {
 	switch {
-	case cpu.X86.HasAVX512F:
+	case !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2:
+	case cpu.X86.HasAVX512BW:
 		return 512
 	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
 		return 256
@@ -17,3 +18,6 @@ func widestVectors() int {
 
 //lint:ignore U1000 The vector code reads it.
 var signs = [2]float32{1, -1}
+
+//lint:ignore U1000 The vector code reads it.
+var fixedSigns = [4]int16{1, 1, -1, -1}

@@ -86,13 +86,10 @@ again:
 	VFMLA  V18.S4, c, V26.S4; \
 	VFMLA  V19.S4, d, V27.S4
 
-TEXT ·outputVectors(SB), NOSPLIT, $0-60
-	MOVD  from+0(FP), R0
+TEXT ·outputVectors(SB), NOSPLIT, $0-28
+	MOVD  sums+0(FP), R0
 	MOVD  head+8(FP), R1
-	MOVD  rows+16(FP), R2
-	MOVD  changes_base+24(FP), R3
-	MOVD  changes_len+32(FP), R9
-	MOVD  size+48(FP), R11
+	MOVD  size+16(FP), R11
 	MOVD  ZR, R4
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
@@ -102,7 +99,6 @@ TEXT ·outputVectors(SB), NOSPLIT, $0-60
 
 again:
 	QUARTERS(LOAD)
-	EACH_CHANGE(ADD_ROW)
 	ACTIVATE(0)
 	ACTIVATE(4)
 	ACTIVATE(8)
@@ -114,7 +110,7 @@ again:
 	ADD4(26, 24, 0)
 	ADD_PAIRS4(0, 0, 0)
 	ADD_PAIRS4(0, 0, 0)
-	FMOVS F0, ret+56(FP)
+	FMOVS F0, ret+24(FP)
 	RET
 
 TEXT ·backpropagateVectors(SB), NOSPLIT, $0-44

@@ -7,13 +7,13 @@ import "unsafe"
 //lint:ignore U1000 The vector code reads it.
 var adamFactors = [6]float32{meanDecay, 1 - meanDecay, minSquare * minSquare, squareDecay, 1 - squareDecay, minSquare}
 
-// Each size is in bytes: that of a row, or for Adam that of all the rows.
+// Each size is in bytes, and is that of a row.
 
 //go:noescape
 func shiftVectors(to, from, rows unsafe.Pointer, changes []change, size uintptr)
 
 //go:noescape
-func outputVectors(from, head, rows unsafe.Pointer, changes []change, size uintptr) float32
+func outputVectors(sums, head unsafe.Pointer, size uintptr) float32
 
 //go:noescape
 func backpropagateVectors(ofSums, ofHead, sums, head unsafe.Pointer, size uintptr, miss float32)
@@ -26,3 +26,11 @@ func addScaledVectors(to, from unsafe.Pointer, size uintptr, factor float32)
 
 //go:noescape
 func adamStepVectors(weights, gradient, mean, square unsafe.Pointer, size uintptr, rate float32)
+
+// The first row of these is the one to set, or the head.
+
+//go:noescape
+func shiftFixedVectors(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr)
+
+//go:noescape
+func outputFixedVectors(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr) int32

@@ -10,9 +10,11 @@ var vectorBits = 0
 // So these are never called.
 var (
 	shiftVectors         func(to, from, rows unsafe.Pointer, changes []change, size uintptr)
-	outputVectors        func(from, head, rows unsafe.Pointer, changes []change, size uintptr) float32
+	outputVectors        func(sums, head unsafe.Pointer, size uintptr) float32
 	backpropagateVectors func(ofSums, ofHead, sums, head unsafe.Pointer, size uintptr, miss float32)
 	spreadVectors        func(gradient, rows unsafe.Pointer, changes []change, size uintptr)
 	addScaledVectors     func(to, from unsafe.Pointer, size uintptr, factor float32)
 	adamStepVectors      func(weights, gradient, mean, square unsafe.Pointer, size uintptr, rate float32)
+	shiftFixedVectors    func(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr)
+	outputFixedVectors   func(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr) int32
 )

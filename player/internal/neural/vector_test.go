@@ -1,41 +1,52 @@
 package neural
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
-// exercise runs every routine on seeded rows, and returns those rows.
-func exercise[R anyRow](seed uint64) []R {
+// exercise runs every routine on seeded rows, and returns all their numbers.
+func exercise(seed uint64, width int) []float32 {
 	random := rand.New(rand.NewPCG(seed, 0))
-	rows := make([]R, 24)
-	for r := range rows {
-		for i := range len(rows[r]) {
-			rows[r][i] = random.Float32() - 0.5
-			if r >= 22 {
-				rows[r][i] += 0.6 // mean squares are positive
-			}
+	t := newTable(20, width)
+	for i := range t.all {
+		if t.all[i] = random.Float32() - 0.5; i/width == 19 {
+			t.all[i] += 0.6 // mean squares are positive
 		}
 	}
 	var changes []change
 	for range seed {
 		changes = append(changes, change(random.IntN(16)))
 	}
-	shift(&rows[8], &rows[9], rows, changes)
-	rows[10][0] = output(&rows[9], &rows[11], rows, changes)
-	backpropagate(&rows[12], &rows[13], &rows[14], &rows[15], 0.3)
-	spread(&rows[15], rows, changes)
-	addScaled(&rows[11], &rows[14], -0.7)
-	adamStep(rows[16:18], rows[18:20], rows[20:22], rows[22:24], 0.1)
-	return rows
+	shift(t.row(8), t.row(9), t.all, changes)
+	t.row(10)[0] = output(t.row(8), t.row(11))
+	backpropagate(t.row(12), t.row(13), t.row(14), t.row(15), 0.3)
+	spread(t.row(15), t.all, changes)
+	addScaled(t.row(11), t.row(14), -0.7)
+	adamStep(t.row(16), t.row(17), t.row(18), t.row(19), 0.1)
+	return t.all
 }
 
-func TestVectorCodeAgreesWithPlainCode(t *testing.T) {
-	t.Run("net", compareVectors[row])
-	t.Run("policy", compareVectors[policyRow])
+// exerciseFixed does likewise in fixed point. With the higher seeds, sums saturate.
+func exerciseFixed(seed uint64, width int) (sums []int16, logit float32) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	rows, spread := make([]int16, 130*width), min(16<<seed, math.MaxInt16)
+	for i := range rows {
+		rows[i] = int16(random.IntN(2*spread+1) - spread)
+	}
+	before, after, from, head := randomState(random), randomState(random), rows[128*width:][:width], rows[129*width:]
+	if seed%3 == 0 {
+		after[seed%2] = before[seed%2]
+	}
+	sums = make([]int16, width)
+	shiftFixed(sums, from, rows, before, after)
+	return sums, outputFixed(from, head, rows, before, after) + outputFixed(from, head, rows, nil, nil)
 }
 
-func compareVectors[R anyRow](t *testing.T) {
+// withEachVectorCode gives check the results of the plain code, and then those of each vector code that the CPU has.
+func withEachVectorCode[T any](t *testing.T, run func(seed uint64) T, check func(got, want T) bool) {
 	widest := vectorBits
 	if widest == 0 {
 		t.Skip("there is no vector code for this CPU")
@@ -43,15 +54,40 @@ func compareVectors[R anyRow](t *testing.T) {
 	defer func() { vectorBits = widest }()
 	for seed := range uint64(12) {
 		vectorBits = 0
-		want := exercise[R](seed)
+		want := run(seed)
 		for vectorBits = widest; vectorBits >= min(widest, 256); vectorBits /= 2 {
-			for r, got := range exercise[R](seed) {
-				for i := range len(got) {
-					if !near(got[i], want[r][i], 1e-4) {
-						t.Fatalf("%d bits, seed %d, row %d, unit %d: got %g, want %g", vectorBits, seed, r, i, got[i], want[r][i])
-					}
-				}
+			if !check(run(seed), want) {
+				t.Fatalf("%d bits differ with seed %d", vectorBits, seed)
 			}
 		}
+	}
+}
+
+func TestVectorCodeAgreesWithPlainCode(t *testing.T) {
+	for _, width := range []int{policyHidden, slab, MaxWidth} {
+		withEachVectorCode(t, func(seed uint64) []float32 { return exercise(seed, width) }, func(got, want []float32) bool {
+			return slices.EqualFunc(got, want, func(a, b float32) bool { return near(a, b, 1e-4) })
+		})
+	}
+}
+
+func TestFixedVectorCodeAgreesExactly(t *testing.T) {
+	type result struct {
+		sums  []int16
+		logit float32
+	}
+	for _, width := range []int{slab, MaxWidth} {
+		withEachVectorCode(t, func(seed uint64) (r result) {
+			r.sums, r.logit = exerciseFixed(seed, width)
+			return r
+		}, func(got, want result) bool { return slices.Equal(got.sums, want.sums) && got.logit == want.logit })
+	}
+}
+
+func TestRoundingIsToTheNearestThatFits(t *testing.T) {
+	got := make([]int16, 7)
+	roundInto(got, []float32{0, 0.14, 0.16, -0.16, 3276.7, 4000, -1e5}, 10)
+	if want := []int16{0, 1, 2, -2, math.MaxInt16, math.MaxInt16, -math.MaxInt16}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

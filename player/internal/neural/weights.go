@@ -7,9 +7,6 @@ import (
 	"throng/internal/term"
 )
 
-// Width is the greatest length of a row of Weights.
-const Width = hidden
-
 // Weights is a net in plain rows, each with a number for every hidden unit.
 type Weights struct {
 	// Inputs has a row for each of Names. A state's hidden sums are Bias, plus the rows
@@ -26,20 +23,19 @@ type Weights struct {
 // Weights returns a copy of the net that holds for any order of the roles.
 func (t *Trainer) Weights() Weights {
 	n := t.net.clone()
-	steps, _ := t.Progress()
-	w := Weights{Names: n.inputs.Names, Bias: n.bias()[:], Heads: make([][][]float32, n.roles+1), Steps: t.stepsBefore + int64(steps)}
+	w := Weights{Names: n.inputs.Names, Bias: n.bias(), Heads: make([][][]float32, n.roles+1), Steps: t.steps()}
 	for i := range w.Names {
-		w.Inputs = append(w.Inputs, n.rows[i][:])
+		w.Inputs = append(w.Inputs, n.row(i))
 	}
 	for mover := range w.Heads {
 		if n.opposed { // only one head has been learnt, and the other is its opposite
 			own := n.learnt[mover][0]
 			for i, weight := range n.head(mover, own) {
-				n.head(mover, n.players[0]+n.players[1]-own)[i] = -weight
+				n.head(mover, n.opponent(own))[i] = -weight
 			}
 		}
 		for role := range n.roles {
-			w.Heads[mover] = append(w.Heads[mover], n.head(mover, role)[:])
+			w.Heads[mover] = append(w.Heads[mover], n.head(mover, role))
 		}
 	}
 	return w
@@ -64,16 +60,16 @@ func (t *Trainer) load(w Weights) {
 		return
 	}
 	for i, name := range net.inputs.Names {
-		clear(net.rows[i][:len(w.Bias)])
-		copy(net.rows[i][:], stored[name])
+		clear(net.row(i)[:len(w.Bias)])
+		copy(net.row(i), stored[name])
 	}
-	rest := net.rows[len(net.inputs.Names):]
-	clear(rest)
+	clear(net.all[net.headRow(0, 0)*net.width:])
 	for i, r := range w.Rows()[len(w.Names):] {
-		copy(rest[i][:], r)
+		copy(net.row(net.biasRow()+i), r)
 	}
+	t.tied = newTie(net.shape).arrange(net, len(w.Bias))
 	// The average goes on too, or a short match would replace a long training's by a noisy one.
-	t.stepsBefore, t.merges = w.Steps, int(w.Steps/int64(mergeEvery*net.batchSize()))
+	t.stepsBefore, t.merges = w.Steps, int(w.Steps/int64(mergeEvery*minBatch))
 }
 
 // Rows lists those of the inputs, the biases, and the heads by mover and role.

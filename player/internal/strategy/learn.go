@@ -95,7 +95,7 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 		t.learnt.Strong = t.learnt.Strong && t.untried.Resumed()
 	}
 	trainer := t.untried
-	err = t.train(ctx, trainer, firstTrainingShare, t.steps(firstSteps, math.MaxInt))
+	err = t.trainFirst(ctx, trainer)
 	steps, games := trainer.Progress()
 	if trusted := t.Evaluator == Net || t.learnt.Strong; err != nil || games == 0 || trusted {
 		return trusted, false, err
@@ -110,6 +110,24 @@ func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, er
 	}).Debug("tried a learnt value function against playouts")
 	t.learnt.Strong = trial.passed()
 	return trial.promising(), trial.games() >= minTrialGames, err
+}
+
+// trainFirst begins with a short part, which shows how wide a net there is time for.
+func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) error {
+	const parts = 5
+	ctx, cancel := serial.Share(ctx, firstTrainingShare)
+	defer cancel()
+	steps := t.steps(firstSteps, math.MaxInt)
+	if _, timed := ctx.Deadline(); !timed {
+		steps = min(steps, maxTrainingSteps)
+	}
+	before, _ := trainer.Progress()
+	if err := t.train(ctx, trainer, 1.0/parts, steps/parts); err != nil {
+		return err
+	}
+	after, _ := trainer.Progress()
+	trainer.Expect(int64(after-before) * (parts - 1))
+	return t.train(ctx, trainer, 1, steps-steps/parts)
 }
 
 // retrain spends a part of the time on learning the game from this position on.
@@ -135,9 +153,6 @@ func (t *gameThinker) steps(perNode float64, otherwise int) int {
 }
 
 func (t *gameThinker) train(ctx context.Context, trainer *neural.Trainer, part float64, steps int) error {
-	if _, timed := ctx.Deadline(); !timed {
-		steps = min(steps, maxTrainingSteps)
-	}
 	ctx, cancel := serial.Share(ctx, part)
 	defer cancel()
 	began := time.Now()

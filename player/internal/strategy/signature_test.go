@@ -27,9 +27,9 @@ var signature = []struct {
 	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "101862 leaves, 58167 playouts, (ride 2 2) with 176416 visits at 49.7036"},
 	{signPlayouts, "trio", "100638 leaves, 343840 playouts, (mark 3 3) with 95170 visits at 92.5074"},
-	{signNet, "breakthrough", "100606 leaves, 0 playouts, (move 5 2 4 3) with 2239 visits at 51.8075"},
-	{signNet, "tictactoe", "7712 leaves, 0 playouts, (mark 3 1) with 235 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 2 2 1 3) with 21 visits at 51.3635"},
+	{signNet, "breakthrough", "100201 leaves, 0 playouts, (move 5 2 5 3) with 1134 visits at 50.2864"},
+	{signNet, "tictactoe", "7392 leaves, 0 playouts, (mark 3 1) with 282 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 8 2 8 3) with 15 visits at 50.4492"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }

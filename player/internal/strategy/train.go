@@ -34,6 +34,8 @@ type course struct {
 	trainer *neural.Trainer
 	save    func(Learnt) error
 	round   Round
+	// deadline is zero if it goes on until it is stopped.
+	began, deadline time.Time
 }
 
 // Train improves a net, or starts one, until the context ends, which is no error.
@@ -48,6 +50,8 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 	if err != nil {
 		return errors.New("the game has too many facts or players for a net, or too little memory")
 	}
+	c.deadline, _ = ctx.Deadline()
+	c.began = time.Now()
 	c.challenger, c.round.Strong = c.trainer.Net(), from.Strong && c.trainer.Resumed()
 	for length := firstRound; length == firstRound || ctx.Err() == nil; length = min(2*length, maxRound) {
 		if err := c.runRound(ctx, length); err != nil {
@@ -76,11 +80,21 @@ func (c *course) runRound(ctx context.Context, length time.Duration) error {
 		if err := c.store(); err != nil {
 			return err
 		}
+		c.trainer.Expect(c.stepsToCome())
 	}
 	if err := c.test(ctx); err != nil {
 		return err
 	}
 	return c.store() // with the verdict
+}
+
+// stepsToCome guesses as many as there have been, unless there is a deadline.
+func (c *course) stepsToCome() int64 {
+	if c.deadline.IsZero() {
+		return c.round.Steps
+	}
+	steps, _ := c.trainer.Progress()
+	return int64(float64(steps) * time.Until(c.deadline).Seconds() / time.Since(c.began).Seconds())
 }
 
 func (c *course) store() error {
