@@ -214,7 +214,7 @@ func TestANetIsWidenedForLongTrainingAndKeepsItsValues(t *testing.T) {
 	for _, c := range []struct {
 		steps           int64
 		fitting, wanted int
-	}{{1e6, MaxWidth, slab}, {1e9, 2*slab - 1, slab}, {1e9, 2 * slab, 2 * slab}, {1e7, MaxWidth, 2 * slab}, {1e9, MaxWidth, MaxWidth}} {
+	}{{1e6, MaxWidth, slab}, {1e9, 2*slab - 1, slab}, {1e9, 2 * slab, 2 * slab}, {2e7, MaxWidth, 2 * slab}, {1e9, MaxWidth, MaxWidth}} {
 		trainer.maxWidth = c.fitting
 		if trainer.Expect(c.steps); trainer.Net().width != c.wanted || !slices.Equal(valuesOf(e, trainer.Net(), state, 0), want) {
 			t.Errorf("%+v: %d units give %v, want %v", c, trainer.Net().width, valuesOf(e, trainer.Net(), state, 0), want)

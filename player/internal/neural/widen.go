@@ -7,7 +7,7 @@ const MaxWidth = 4 * slab
 var wideningSteps = []struct {
 	steps int64
 	width int
-}{{50_000_000, MaxWidth}, {6_000_000, 2 * slab}}
+}{{100_000_000, MaxWidth}, {15_000_000, 2 * slab}}
 
 // Expect widens the net, as far as memory allows, for this many more steps of self-play.
 // The new hidden units have no say at first, so its values stay as they are.
