@@ -9,7 +9,7 @@ func (p *selfPlay) pickFromCross(f fan) {
 	p.played = append(p.played, p.joints[f.first*roles:][:roles]...)
 	for role, count := range p.places[f.places:][:roles] {
 		length := min(maxTried, count-1)
-		if length > 0 && role != p.chance && p.random.Float32() >= p.net.randomShare() {
+		if length > 0 && role != p.chance && p.random.Float32() >= exploringShare {
 			noisy := func(joint int) float32 {
 
 				return p.logit(f, joint, role) + float32(temperature*gumbel[p.random.Uint64()>>56])

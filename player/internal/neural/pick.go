@@ -2,12 +2,8 @@ package neural
 
 import "math"
 
-const (
-	// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
-	temperature, exploringShare = 0.15, 0.015
-	// erringShare replaces that share where others are taken to err.
-	erringShare = 0.1
-)
+// Moves are drawn by a softmax of their logits at this temperature, but for a share that is made at random.
+const temperature, exploringShare = 0.15, 0.015
 
 // play makes a game's move: the best but for some noise, or now and then any.
 func (p *selfPlay) play(f fan) {
@@ -22,7 +18,7 @@ func (p *selfPlay) play(f fan) {
 		} else {
 			pick = p.pickMove(f)
 		}
-		if p.random.Float32() < p.net.randomShare() {
+		if p.random.Float32() < exploringShare {
 			// A move that ends the game would teach nothing, and cut it short.
 			if other := p.random.IntN(f.moves); f.draws > 0 || p.endings[f.first+other] == 0 {
 				pick = other
@@ -32,13 +28,6 @@ func (p *selfPlay) play(f fan) {
 		f.movers, f.inputs, f.chosen = append(f.movers, f.mover), append(f.inputs, p.inputs(f, pick, 1)...), p.appendValues(f.chosen, f, pick)
 	}
 	p.played = append(p.played, p.joints[(f.first+pick)*p.net.roles:][:p.net.roles]...)
-}
-
-func (s *shape) randomShare() float32 {
-	if s.othersErr() {
-		return erringShare
-	}
-	return exploringShare
 }
 
 // pickMove also notes the values of the best move.

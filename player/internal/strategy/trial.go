@@ -25,6 +25,8 @@ const (
 	decisiveLead, passingLead = 6, 2
 	// Over many games it needs passingShare of them as its lead, which is a score of 59%.
 	passingShare = 0.18
+	// toleratedDeficit is in games, where the players are not opposed.
+	toleratedDeficit = 0.99
 	// minTrialGames is the games of a trial below which it is held again.
 	minTrialGames = 3
 	// usualPace is about how many leaves a net values in the time of one that is played out.
@@ -62,8 +64,12 @@ func (t *trial) lead() float64 {
 	return t.sum / math.Sqrt(t.squares/float64(t.wins+t.losses))
 }
 
-// passed asks for a lead, since playouts gain more than the net does from a real clock.
+// passed asks for a lead between opposed players, since playouts gain more than the net does from a real clock.
+// In other games the results are mostly draws and luck, and the net is seldom the worse. It need only not be behind.
 func (t *trial) passed() bool {
+	if !t.challenger.Traits().Opposed {
+		return t.games() >= minTrialGames && t.lead() > -toleratedDeficit
+	}
 	return t.lead() > max(passingLead, passingShare*float64(t.wins+t.losses))-0.01
 }
 
