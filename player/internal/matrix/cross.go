@@ -2,7 +2,7 @@ package matrix
 
 import "math/rand/v2"
 
-// Where there are too many joint moves to value, a sample of them shows each move only once or twice,
+// A sample of many joint moves shows each move only once or twice,
 // and each time against other replies. A cross compares a role's moves against the same ones.
 
 // AppendCross appends a joint move at random, and then for each role up to arm others that

@@ -1,49 +1,69 @@
 package neural
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// pickFromCross lets each player pick among its moves against one draw of the others'. What
-// they play together is none of the fan's joint moves, so it is valued once it has been made.
+	"throng/player/internal/matrix"
+)
+
+// Where several roles choose at once, each picks its best move against one draw of the others'. That
+// values far fewer joint moves than an equilibrium would, and the steps that it saves teach more.
+
+// listCross lists the joint moves of a matrix.AppendCross, and each role's count of moves.
+func (p *selfPlay) listCross() (count int) {
+	first := len(p.counts)
+	for role, legal := range p.legal {
+		if role != p.chance {
+			p.legal[role] = p.relevance.ThinAlone(role, legal)
+		}
+		p.counts = append(p.counts, len(p.legal[role]))
+	}
+	p.places = matrix.AppendCross(p.places[:0], p.counts[first:], maxTried, p.random)
+	for places := range slices.Chunk(p.places, len(p.legal)) {
+		for role, place := range places {
+			p.joints = append(p.joints, p.legal[role][place])
+		}
+	}
+	return len(p.places) / len(p.legal)
+}
+
+// pickFromCross makes a joint move that is seldom one of the fan's, so valueCrosses must follow.
 func (p *selfPlay) pickFromCross(f fan) {
-	roles, first := p.net.roles, 1
-	p.played = append(p.played, p.joints[f.first*roles:][:roles]...)
-	for role, count := range p.places[f.places:][:roles] {
+	roles, before := p.net.roles, 0
+	for role, count := range p.counts[f.counts:][:roles] {
+		// The role's moves are in the first joint move, and in length more that come after those of the roles before.
 		length := min(maxTried, count-1)
+		joint := func(move int) int { return min(move, 1)*before + move }
+		pick := p.random.IntN(1 + length)
 		if length > 0 && role != p.chance && p.random.Float32() >= exploringShare {
-			noisy := func(joint int) float32 {
-
-				return p.logit(f, joint, role) + float32(temperature*gumbel[p.random.Uint64()>>56])
-			}
-			pick, highest := 0, noisy(0)
-			for joint := first; joint < first+length; joint++ {
-				if logit := noisy(joint); logit > highest {
-					pick, highest = joint, logit
+			highest := float32(math.Inf(-1))
+			for move := range 1 + length {
+				if noisy := p.logit(f, joint(move), role) + float32(temperature*gumbel[p.random.Uint64()>>56]); noisy > highest {
+					pick, highest = move, noisy
 				}
 			}
-			p.played[len(p.played)-roles+role] = p.joints[(f.first+pick)*roles+role]
 		}
-		first += length
+		p.played = append(p.played, p.joints[(f.first+joint(pick))*roles+role])
+		before += length
 	}
 }
 
-// valueCrosses notes the steps that were picked from a cross. The batch holds each fan's game after its step.
+// valueCrosses notes the choices of several roles. The batch holds each fan's game after its step.
 func (p *selfPlay) valueCrosses() {
-	if !slices.ContainsFunc(p.fans, func(f fan) bool { return f.cross }) {
-		return
-	}
-	p.children = p.net.inputs.Read(p.batch, p.children[:0])
 	words, roles := len(p.net.inputs.Initial), p.net.roles
+	p.children = p.children[:0]
 	for lane, f := range p.fans {
-		if !f.cross {
+		if f.mover != p.net.several() {
 			continue
+		} else if len(p.children) == 0 {
+			p.children = p.net.inputs.Read(p.batch, p.children)
 		}
 		inputs := p.children[lane*words:][:words]
 		if p.batch.Terminal(lane) {
 			f.chosen = p.appendGoals(f.chosen, lane)
 		} else {
-			f.chosen = append(f.chosen, make([]float32, roles)...)
-			f.accumulator.pivotOn(inputs)
-			f.accumulator.evaluate(f.chosen[len(f.chosen)-roles:], inputs, f.mover)
+			f.chosen = f.appendEstimates(f.chosen, inputs)
 		}
 		f.movers, f.inputs, f.best = append(f.movers, f.mover), append(f.inputs, inputs...), append(f.best, f.chosen[len(f.chosen)-roles:]...)
 	}

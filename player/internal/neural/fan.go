@@ -1,14 +1,11 @@
 package neural
 
 import (
-	"slices"
-
 	"throng/internal/engine"
-	"throng/player/internal/matrix"
 )
 
 const (
-	// maxTried is how many moves of a position are valued. More are drawn from.
+	// maxTried is how many of a role's moves are valued. More are drawn from.
 	maxTried = 64
 	// maxDrawn is about how many joint moves are valued where chance moves at once with one player.
 	maxDrawn = 16
@@ -21,10 +18,8 @@ type fan struct {
 	mover, chooser, first, moves int
 	// draws, if chance moves too, is how many of its moves the chooser's are tried with, before the one that is played.
 	draws int
-	// places is where selfPlay.places has each role's count of moves, and then the joint moves, if several roles choose.
-	places int
-	// cross says that those are too many to try, and a matrix.AppendCross stands for them.
-	cross bool
+	// counts is where selfPlay.counts has each role's count of moves, if several roles choose.
+	counts int
 }
 
 func (f fan) size() int { return f.moves * (f.draws + 1) }
@@ -33,9 +28,9 @@ func (f fan) size() int { return f.moves * (f.draws + 1) }
 const forced = -1
 
 func (p *selfPlay) addFan(g *game, mover int) {
-	f := fan{game: g, mover: mover, chooser: max(mover, 0), first: len(p.from), places: len(p.places)}
+	f := fan{game: g, mover: mover, chooser: max(mover, 0), first: len(p.from), counts: len(p.counts)}
 	if mover == p.net.several() {
-		p.listJoints(&f)
+		f.moves = p.listCross()
 	} else {
 		p.listTurn(&f)
 	}
@@ -86,27 +81,6 @@ func (p *selfPlay) listEach(role int, moves []engine.Move) int {
 	return len(moves)
 }
 
-func (p *selfPlay) listJoints(f *fan) {
-	first, roles := len(p.places), len(p.legal)
-	for role, legal := range p.legal {
-		if role != p.chance {
-			p.legal[role] = p.relevance.ThinAlone(role, legal)
-		}
-		p.places = append(p.places, len(p.legal[role]))
-	}
-	if f.cross = matrix.Size(p.places[first:], maxTried) == 0; f.cross {
-		p.places = matrix.AppendCross(p.places, p.places[first:], maxTried, p.random)
-	} else {
-		p.places = matrix.AppendJoints(p.places, p.places[first:], maxTried, p.random)
-	}
-	for places := range slices.Chunk(p.places[first+roles:], roles) {
-		for role, place := range places {
-			p.joints = append(p.joints, p.legal[role][place])
-		}
-		f.moves++
-	}
-}
-
 // tryMoves fills children, endings and goals.
 func (p *selfPlay) tryMoves() {
 	p.children, p.goals = p.children[:0], append(p.goals[:0], 0)
@@ -132,7 +106,12 @@ func (p *selfPlay) appendValues(into []float32, f fan, move int) []float32 {
 	if end := p.endings[f.first+move]; end != 0 {
 		return append(into, p.goals[end:][:p.net.roles]...)
 	}
-	into = append(into, make([]float32, p.net.roles)...)
-	f.accumulator.evaluate(into[len(into)-p.net.roles:], p.inputs(f, move, 1), f.mover)
+	return f.appendEstimates(into, p.inputs(f, move, 1))
+}
+
+func (f fan) appendEstimates(into []float32, inputs []uint64) []float32 {
+	at := len(into)
+	into = append(into, make([]float32, f.accumulator.net.roles)...)
+	f.accumulator.evaluate(into[at:], inputs, f.mover)
 	return into
 }

@@ -7,18 +7,17 @@ const temperature, exploringShare = 0.15, 0.015
 
 // play makes a game's move: the best but for some noise, or now and then any.
 func (p *selfPlay) play(f fan) {
-	pick := 0
 	if f.steps++; f.mover != forced {
 		f.accumulator.pivotOn(p.inputs(f, 0, f.size()))
-		if f.cross {
-			p.pickFromCross(f)
-			return
-		} else if f.mover == p.net.several() {
-			pick = p.pickJoint(f)
-		} else {
-			pick = p.pickMove(f)
-		}
-		if p.random.Float32() < exploringShare {
+	}
+	pick := 0
+	switch f.mover {
+	case p.net.several():
+		p.pickFromCross(f)
+		return
+	case forced:
+	default:
+		if pick = p.pickMove(f); p.random.Float32() < exploringShare {
 			// A move that ends the game would teach nothing, and cut it short.
 			if other := p.random.IntN(f.moves); f.draws > 0 || p.endings[f.first+other] == 0 {
 				pick = other
@@ -68,25 +67,6 @@ func (p *selfPlay) expected(f fan, move int) (sum float32) {
 		sum += p.values[f.chooser]
 	}
 	return sum / float32(f.draws)
-}
-
-// pickJoint draws a joint move as the roles would mix theirs, and notes the values of that mix.
-func (p *selfPlay) pickJoint(f fan) (pick int) {
-	roles := p.net.roles
-	p.values = p.values[:0]
-	for move := range f.moves {
-		p.values = p.appendValues(p.values, f, move)
-	}
-	p.solver.Solve(p.places[f.places:][:roles], p.places[f.places+roles:][:f.moves*roles], p.values, p.chance)
-	for role := range roles {
-		f.best = append(f.best, p.solver.Expected(p.values, role))
-	}
-	for left := p.random.Float32(); pick < f.moves-1; pick++ {
-		if left -= p.solver.Weights[pick]; left < 0 {
-			break
-		}
-	}
-	return pick
 }
 
 // gumbel has quantiles of the noise that turns a maximum into a draw by softmax.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"throng/internal/engine"
-	"throng/player/internal/matrix"
 	"throng/player/internal/relevance"
 )
 
@@ -44,19 +43,18 @@ type selfPlay struct {
 	seen, ended int
 
 	// Scratch space.
-	fans     []fan
-	from     []engine.State
-	joints   []engine.Move
-	played   []engine.Move
-	legal    [][]engine.Move
-	joint    []engine.Move
-	places   []int
-	children []uint64
+	fans           []fan
+	from           []engine.State
+	joints         []engine.Move
+	played         []engine.Move
+	legal          [][]engine.Move
+	joint          []engine.Move
+	counts, places []int
+	children       []uint64
 	// endings has for each child the place of its goals in goals, or 0 if the game goes on.
 	endings       []int
 	goals, values []float32
 	lanes         []int
-	solver        matrix.Solver
 }
 
 func newSelfPlay(e engine.Engine, a *relevance.Analysis, random *rand.Rand) *selfPlay {
@@ -114,7 +112,7 @@ func (p *selfPlay) listMoves() bool {
 		p.from = append(p.from, p.games[i].state)
 	}
 	p.batch.Load(p.from)
-	p.fans, p.from, p.joints, p.places = p.fans[:0], p.from[:0], p.joints[:0], p.places[:0]
+	p.fans, p.from, p.joints, p.counts = p.fans[:0], p.from[:0], p.joints[:0], p.counts[:0]
 	for lane := range p.games {
 		g := &p.games[lane]
 		mover, stuck := forced, false

@@ -225,7 +225,7 @@ func TestANetIsWidenedForLongTrainingAndKeepsItsValues(t *testing.T) {
 	}
 }
 
-// Twice, two roles at once name a number up to 20. Each is paid for its last, so there are too many joint moves to try.
+// Twice, two roles at once name a number up to 20. Each is paid for its last.
 func TestEachRoleFindsItsBestAmongManyJointMoves(t *testing.T) {
 	sheet := `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 2)))
 		(<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (pay ?n ?g))
