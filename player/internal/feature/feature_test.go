@@ -218,6 +218,19 @@ func TestLargeGoalsLeaveTheOtherInputs(t *testing.T) {
 	}
 }
 
+// Its facts record which stones are connected, so each of those reads the whole board.
+func TestHexIsTurnedAndMirrored(t *testing.T) {
+	set := of(t, enginetest.Load(t, testenv.Shared(t, "corpus/ggp/hex.kif"), ""), Options{Memory: 1 << 30})
+	var got []term.Term
+	for _, s := range set.Symmetries {
+		got = append(got, set.Names[s.Inputs[slices.Index(set.Names, "(cell a 2 red)")]])
+	}
+	slices.Sort(got)
+	if want := []term.Term{"(cell b 1 blue)", "(cell h 9 blue)", "(cell i 8 red)"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // The two ends of this row are wired alike, but one wins and the other loses.
 func TestALikenessOfShapeAloneIsNoSymmetry(t *testing.T) {
 	const sheet = `(role a) (side l) (side r) (<= (legal a (take ?s)) (side ?s))

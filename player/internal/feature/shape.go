@@ -27,6 +27,9 @@ type shape struct {
 
 type edge struct{ from, to, label int32 }
 
+// The labels below these say whether a wire is read inverted.
+const belongs, meets = 2, 3
+
 // costs counts, for each wire, the fewest facts and moves that make it true.
 func (g *gates) costs() []int32 {
 	const most = 1 << 20
@@ -102,7 +105,6 @@ func (d *designer) shape(ctx context.Context, derived []input, costs []int32) *s
 		}
 	}
 	s.goals = len(s.colours)
-	const belongs = 2
 	for r, role := range d.network.Roles {
 		for _, m := range role.Moves {
 			s.edges = append(s.edges, edge{int32(s.roles + r), int32(m.Does.Node()), belongs})

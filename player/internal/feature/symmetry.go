@@ -26,12 +26,18 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 	defer cancel()
 	var group [][]int
 	var s *shape
+	derived, free := inputs[len(d.facts):], make([]int32, 2*len(d.nodes))
 	// A rare case in the rules, which reads everything, can hide the usual one. The second graph has only the cheapest.
-	for _, costs := range [][]int32{make([]int32, 2*len(d.nodes)), d.costs()} {
+	for _, costs := range [][]int32{free, d.costs()} {
 		if len(group) < maxSymmetries && ctx.Err() == nil {
-			s = d.shape(ctx, inputs[len(d.facts):], costs)
+			s = d.shape(ctx, derived, costs)
 			group = s.extend(ctx, group, inputs, c)
 		}
+	}
+	if len(group) == 1 && ctx.Err() == nil {
+		s = d.shape(ctx, derived, free)
+		s.edges = append(s.edges, d.meetings()...)
+		group = s.extend(ctx, group, inputs, c)
 	}
 	for i := 1; i < len(group); i++ {
 		found = append(found, s.symmetry(group[i], inputs))
