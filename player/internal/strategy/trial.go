@@ -25,8 +25,8 @@ const (
 	decisiveLead, passingLead = 6, 2
 	// Over many games it needs passingShare of them as its lead, which is a score of 59%.
 	passingShare = 0.18
-	// toleratedDeficit is in games, where the players are not opposed.
-	toleratedDeficit = 0.99
+	// toleratedDeficit is in games, where the players are not opposed. One may be lost only because a seat came round more often.
+	toleratedDeficit = 1.5
 	// minTrialGames is the games of a trial below which it is held again.
 	minTrialGames = 3
 	// usualPace is about how many leaves a net values in the time of one that is played out.

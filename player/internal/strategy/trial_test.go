@@ -75,7 +75,7 @@ type stub struct {
 func (s stub) Traits() evaluator.Traits { return evaluator.Traits{Opposed: s.opposed} }
 
 func TestWithoutOpposedPlayersANetNeedOnlyKeepUp(t *testing.T) {
-	for results, want := range map[[3]int]bool{{0, 0, 0}: false, {0, 2, 0}: false, {0, 3, 0}: true, {4, 9, 4}: true, {3, 9, 4}: false} {
+	for results, want := range map[[3]int]bool{{0, 0, 0}: false, {0, 2, 0}: false, {0, 3, 0}: true, {3, 9, 4}: true, {2, 9, 4}: false} {
 		wins, draws, losses := results[0], results[1], results[2]
 		trial := trial{challenger: stub{}, wins: wins, draws: draws, losses: losses, sum: 50 * float64(wins-losses), squares: 2500 * float64(wins+losses)}
 		if trial.passed() != want {
