@@ -1,7 +1,7 @@
 package engine
 
 // A Relay is a Batch whose playouts can run on while it is loaded again, so that
-// no lane has to wait for the longest. Playout, Sample, ApplyChecked and Err end them all.
+// no lane has to wait for the longest. Playout, Sample, ApplyChecked and an error end them all.
 type Relay interface {
 	Batch
 	// Relay starts a playout from the state in each of some used lanes, which must have none under way.

@@ -17,7 +17,8 @@ func (w *worker) settle(d *descent) {
 		g = n.guess
 		w.unlock(n)
 	}
-	w.seen -= weight - 1 // it is one leaf
+	d.returning = n == d.landmark // or it would go round the cycle again, on an ever longer path
+	w.seen -= weight - 1          // it is one leaf
 	w.backUp(d, weight, 0, g)
 }
 
@@ -122,6 +123,6 @@ func (w *worker) abandon(d *descent) {
 	w.lock(d.at)
 	visits, g := w.credit(d.at, 0), d.at.guess
 	w.unlock(d.at)
-	d.abandoned = true
+	d.returning = true
 	w.backUp(d, 0, visits, g)
 }

@@ -26,9 +26,10 @@ type collector struct {
 	waiting [33][]*ref
 }
 
-// makeRoom is called when the arena is full. Until the root moves there is nothing to free, so it raises the limit if it can.
+// makeRoom is called when the arena is full. Until the root moves there is nothing to free, so it
+// only raises the limit, while that is no longer a pause than a collection.
 func (t *Tree) makeRoom() {
-	if t.rootMoved || t.limit >= t.maxLimit() {
+	if t.rootMoved || t.limit >= min(t.maxLimit(), maxKept) {
 		t.collect()
 		return
 	}

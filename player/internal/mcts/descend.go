@@ -17,8 +17,9 @@ type descent struct {
 	// landmark is an earlier node of the path, by which a cycle is noticed.
 	landmark *node
 	// owed has the sums of results for each step that is owed some; see linger.go.
-	owed      []float64
-	abandoned bool
+	owed []float64
+	// returning says that it is not to linger.
+	returning bool
 
 	// A growing descent plays joint in state, as its steps-th move since the last node. With no steps it waits for chance.
 	position
@@ -48,7 +49,7 @@ func (w *worker) newDescent(from *node) *descent {
 	} else {
 		d = new(descent)
 	}
-	d.path, d.picks, d.at, d.landmark, d.edges, d.abandoned = d.path[:0], d.picks[:0], from, nil, nil, false
+	d.path, d.picks, d.at, d.landmark, d.edges, d.returning = d.path[:0], d.picks[:0], from, nil, nil, false
 	return d
 }
 

@@ -10,7 +10,7 @@ const patience = 2
 // lingers reports whether a descent that brings this many leaves to a step of a locked node should stay at the child.
 func (w *worker) lingers(d *descent, s *step, child *node, leaves int, g guess) bool {
 	e := s.edge
-	return e != nil && patience*leaves*int(e.pending) < int(e.visits) && !d.abandoned && !child.solved() && w.policy.steady(s.node, e, child, g)
+	return e != nil && patience*leaves*int(e.pending) < int(e.visits) && !d.returning && !child.solved() && w.policy.steady(s.node, e, child, g)
 }
 
 // linger keeps a descent at the child of its last step, to which it owes w.sums.

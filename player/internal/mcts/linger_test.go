@@ -34,3 +34,20 @@ func TestLingeringDescentsRepayAllThatTheyOwe(t *testing.T) {
 		}
 	}
 }
+
+func TestADescentThatClosesACycleReturns(t *testing.T) {
+	e := compile(t, `(role a) (role b) (other a b) (other b a) (init (turn a)) (init (at a 1)) (init (at b 1))
+		(corner 1) (corner 2) (corner 3) (<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s))
+		(<= (legal ?r (go ?c)) (true (turn ?r)) (corner ?c) (not (true (at ?r ?c)))) (<= (legal ?r quit) (true (turn ?r)))
+		(<= (legal ?r wait) (true (turn ?s)) (other ?r ?s))
+		(<= (next (at ?r ?c)) (does ?r (go ?c))) (<= (next (at ?r ?c)) (does ?r wait) (true (at ?r ?c)))
+		(<= (next (left ?r)) (does ?r quit)) (<= terminal (true (left ?r)))
+		(<= (goal ?r 0) (true (left ?r))) (<= (goal ?r 100) (true (left ?s)) (other ?r ?s))`, "portable")
+	tree := New(e, Options{Threads: 1, Evaluator: table{e, evaluator.Traits{Opposed: true}, 0, 0}})
+	search(t, tree, 130)
+	for _, d := range tree.workers[0].idle {
+		if cap(d.path) > 512 {
+			t.Fatalf("a path had room for %d steps, among 18 positions", cap(d.path))
+		}
+	}
+}

@@ -3,7 +3,7 @@ package neural
 const (
 	// A result is hardly in doubt if each player's value v has v(1-v) below maxDoubt.
 	maxDoubt = 0.06
-	// After minDecided such choices in a row, each step ends the game with the chance resignShare.
+	// After minDecided such steps in a row, each step ends the game with the chance resignShare.
 	minDecided, resignShare = 3, 0.3
 )
 

@@ -26,7 +26,7 @@ type game struct {
 	movers       []int
 	inputs       []uint64
 	best, chosen []float32
-	// decided counts the latest choices after which the result has hardly been in doubt.
+	// decided counts the latest steps after which the result has hardly been in doubt.
 	decided int
 }
 

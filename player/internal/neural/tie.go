@@ -78,7 +78,7 @@ func copySigned(to, from []float32, c change) {
 
 // share gives each weight the sum of the gradients of all that are tied to it.
 func (t *tie) share(gradient table) {
-	for first := 0; first < gradient.width && len(t.images) > 1; first += slab {
+	for first := 0; first < gradient.width; first += slab {
 		t.read(t.sum, gradient, first, 0, t.images[0])
 		for block := 1; block < len(t.images); block++ {
 			t.read(t.part, gradient, first, block, t.images[block])

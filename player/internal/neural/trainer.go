@@ -67,7 +67,7 @@ type Options struct {
 }
 
 // Each thread keeps this many copies of the net, and all of them share some more.
-const copiesPerThread, sharedCopies = 6, 3
+const copiesPerThread, sharedCopies = 7, 3
 
 // NewTrainer returns ErrUnfit unless the game is compiled, has a player and is not too large.
 func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analysis, o Options) (*Trainer, error) {
@@ -81,14 +81,18 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 	} else if err != nil || len(inputs.Names) == 0 || len(inputs.Names) > maxInputs {
 		return nil, errors.Join(ErrUnfit, err)
 	}
-	width := max((len(o.From.Bias)+slab-1)/slab, 1) * slab
-	copies := int(o.Memory / int64(4*width*len(inputs.Names)))
-	threads := min(o.Threads, maxThreads, (copies-sharedCopies)/copiesPerThread)
+	copiesAt := func(width int) int { return int(o.Memory / int64(4*width*len(inputs.Names))) }
+	width := (len(o.From.Bias) + slab - 1) / slab * slab
+	if o.From.Steps == 0 || !o.From.suit(inputs.Names) || copiesAt(width) < sharedCopies+copiesPerThread {
+		o.From, width = Weights{}, slab
+	}
+	threads := min(o.Threads, maxThreads, (copiesAt(width)-sharedCopies)/copiesPerThread)
 	if threads < 1 {
 		return nil, ErrUnfit
 	}
 	t := &Trainer{initial: e.Initial(), random: rand.New(rand.NewPCG(o.Seed, 0)), tied: true}
-	t.net, t.maxWidth = newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), width, t.random), width*copies/(sharedCopies+threads*copiesPerThread)
+	t.net = newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), width, t.random)
+	t.maxWidth = copiesAt(1) / (sharedCopies + threads*copiesPerThread)
 	if o.From.Steps > 0 {
 		t.load(o.From)
 	}
@@ -105,7 +109,7 @@ func (t *Trainer) handOut() {
 	t.latest, t.taken = t.net.clone(), nil
 	for _, p := range t.players {
 		p.learner, t.taken = newLearner(t.net.clone()), append(t.taken, t.net.clone())
-		if p.steps = t.stepsBefore + int64(p.seen); t.tied {
+		if p.steps = t.stepsBefore + int64(p.seen); t.tied && len(p.net.inputs.Symmetries) > 0 {
 			p.tie = newTie(p.net.shape)
 		}
 		p.renew()

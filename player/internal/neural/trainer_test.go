@@ -223,6 +223,10 @@ func TestANetIsWidenedForLongTrainingAndKeepsItsValues(t *testing.T) {
 	if resumed := trainFrom(t, e, trainer.Weights(), 1, 0); resumed.Net().width != MaxWidth || !resumed.tied {
 		t.Errorf("it came back with %d units", resumed.Net().width)
 	}
+	little := Options{Threads: 1, Memory: int64(len(trainer.net.inputs.Names)) * 4 * MaxWidth * copiesPerThread, From: trainer.Weights()}
+	if fresh, err := NewTrainer(t.Context(), e, relevance.Of(e), little); err != nil || fresh.Resumed() || fresh.Net().width != slab {
+		t.Errorf("with too little memory for it, there was no new net: %v", err)
+	}
 }
 
 // Twice, two roles at once name a number up to 20. Each is paid for its last.

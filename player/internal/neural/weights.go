@@ -1,7 +1,6 @@
 package neural
 
 import (
-	"maps"
 	"slices"
 
 	"throng/internal/term"
@@ -44,20 +43,24 @@ func (t *Trainer) Weights() Weights {
 // Resumed reports whether the trainer goes on from Options.From.
 func (t *Trainer) Resumed() bool { return t.stepsBefore > 0 }
 
-// load gives an input that the weights lack a row of zeros, which leaves their values as they were. It
-// loads nothing if the net lacks over a tenth of theirs, as when there was no memory to derive them.
+// suit reports whether nine tenths of their inputs are among these. More are lacking where there was no memory to derive them.
+func (w Weights) suit(inputs []term.Term) bool {
+	lacking := map[term.Term]bool{}
+	for _, name := range w.Names {
+		lacking[name] = true
+	}
+	for _, name := range inputs {
+		delete(lacking, name)
+	}
+	return 10*len(lacking) <= len(w.Names)
+}
+
+// load gives an input that the weights lack a row of zeros, which leaves their values as they were.
 // Hidden units that they lack start as in a new net, but without a say in the heads.
 func (t *Trainer) load(w Weights) {
 	net, stored := t.net, map[term.Term][]float32{}
 	for i, name := range w.Names {
 		stored[name] = w.Inputs[i]
-	}
-	lacking := maps.Clone(stored)
-	for _, name := range net.inputs.Names {
-		delete(lacking, name)
-	}
-	if 10*len(lacking) > len(stored) {
-		return
 	}
 	for i, name := range net.inputs.Names {
 		clear(net.row(i)[:len(w.Bias)])

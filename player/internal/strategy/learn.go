@@ -125,8 +125,9 @@ func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) e
 	if err := t.train(ctx, trainer, 1.0/parts, steps/parts); err != nil {
 		return err
 	}
-	after, _ := trainer.Progress()
-	trainer.Expect(int64(after-before) * (parts - 1))
+	if after, _ := trainer.Progress(); ctx.Err() == nil {
+		trainer.Expect(int64(after-before) * (parts - 1))
+	}
 	return t.train(ctx, trainer, 1, steps-steps/parts)
 }
 

@@ -80,7 +80,9 @@ func (c *course) runRound(ctx context.Context, length time.Duration) error {
 		if err := c.store(); err != nil {
 			return err
 		}
-		c.trainer.Expect(c.stepsToCome())
+		if training.Err() == nil {
+			c.trainer.Expect(c.stepsToCome())
+		}
 	}
 	if err := c.test(ctx); err != nil {
 		return err

@@ -64,17 +64,17 @@ func (t *trial) lead() float64 {
 	return t.sum / math.Sqrt(t.squares/float64(t.wins+t.losses))
 }
 
-// passed asks for a lead between opposed players, since playouts gain more than the net does from a real clock.
-// In other games the results are mostly draws and luck, and the net is seldom the worse. It need only not be behind.
+// passed asks for a lead, since playouts gain more than the net does from a real clock.
 func (t *trial) passed() bool {
-	if !t.challenger.Traits().Opposed {
-		return t.games() >= minTrialGames && t.lead() > -toleratedDeficit
-	}
 	return t.lead() > max(passingLead, passingShare*float64(t.wins+t.losses))-0.01
 }
 
-// promising is enough for one match: games may be so long that the challenger has won all there was time for.
-func (t *trial) promising() bool { return t.passed() || t.wins > 0 && t.losses == 0 && t.draws == 0 }
+// promising is enough for one match. Games may be so long that the challenger has won all there was time for. And
+// unless the players are opposed, results are mostly draws and luck, and a net that keeps up is seldom the worse.
+func (t *trial) promising() bool {
+	keptUp := !t.challenger.Traits().Opposed && t.games() >= minTrialGames && t.lead() > -toleratedDeficit
+	return t.passed() || keptUp || t.wins > 0 && t.losses == 0 && t.draws == 0
+}
 
 func (t *trial) games() int    { return t.wins + t.losses + t.draws }
 func (t *trial) decided() bool { return math.Abs(t.lead()) > decisiveLead-0.01 }

@@ -78,8 +78,8 @@ func TestWithoutOpposedPlayersANetNeedOnlyKeepUp(t *testing.T) {
 	for results, want := range map[[3]int]bool{{0, 0, 0}: false, {0, 2, 0}: false, {0, 3, 0}: true, {3, 9, 4}: true, {2, 9, 4}: false} {
 		wins, draws, losses := results[0], results[1], results[2]
 		trial := trial{challenger: stub{}, wins: wins, draws: draws, losses: losses, sum: 50 * float64(wins-losses), squares: 2500 * float64(wins+losses)}
-		if trial.passed() != want {
-			t.Errorf("%v passes: %t", results, trial.passed())
+		if trial.promising() != want || trial.passed() {
+			t.Errorf("%v is promising: %t, and passes: %t", results, trial.promising(), trial.passed())
 		}
 	}
 }

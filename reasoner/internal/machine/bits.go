@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"iter"
 	"math/bits"
 )
 
@@ -27,17 +26,4 @@ func appendOnes[N ~int32](into []N, words []uint64) []N {
 		}
 	}
 	return into
-}
-
-// ones yields the positions of the set bits, in order.
-func ones(words []uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, word := range words {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i<<6 | bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
-	}
 }

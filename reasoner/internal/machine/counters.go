@@ -1,6 +1,9 @@
 package machine
 
-import "math/bits"
+import (
+	"math/bits"
+	"throng/internal/engine"
+)
 
 // These hold a number for each lane as a mask for each binary digit, lowest
 // first. Counting in many lanes then costs no more than in one.
@@ -67,7 +70,7 @@ func (c *counter) add(plane, marked []uint64) {
 func (c *counter) addTo(sums []int32, weight int) (total int64) {
 	for i := range c.digits {
 		for _, part := range []*mask{&c.digits[i], &c.carries[i]} {
-			for lane := range ones(part[:]) {
+			for lane := range engine.State(part[:]).Ones {
 				sums[lane] += int32(weight << i)
 				total += int64(weight << i)
 			}

@@ -3,6 +3,7 @@ package machine
 import (
 	"math/rand/v2"
 	"testing"
+	"throng/internal/engine"
 )
 
 func TestCountersAgreeWithCountingLaneByLane(t *testing.T) {
@@ -18,7 +19,7 @@ func TestCountersAgreeWithCountingLaneByLane(t *testing.T) {
 			up.add(plane, marked)
 			both := []uint64{plane[0] & marked[0], plane[1]}
 			last := down.mark(both)
-			for lane := range ones(both) {
+			for lane := range engine.State(both).Ones {
 				if want[lane]++; int(want[lane]) <= from && hasBit(last[:], lane) != (int(want[lane]) == from) {
 					t.Fatalf("the countdown from %d is wrong at mark %d of lane %d", from, want[lane], lane)
 				}

@@ -113,7 +113,7 @@ func (e *Engine) Initial() engine.State {
 
 func (e *Engine) Facts(state engine.State) []term.Term {
 	facts := slices.Clone(e.game.Net.Always)
-	for i := range ones(state) {
+	for i := range state.Ones {
 		facts = append(facts, e.game.Net.Facts[i].Term)
 	}
 	slices.Sort(facts)
@@ -142,7 +142,7 @@ func (e *Engine) State(facts []term.Term) (engine.State, error) {
 			return nil, fmt.Errorf("%s is missing, but is true in every state of this game", fact)
 		}
 	}
-	for i := range ones(state) {
+	for i := range state.Ones {
 		for _, rival := range e.game.Rivals[net.Facts[i].Now.Node()] {
 			if other := rival.Node() - 1; hasBit(state, other) {
 				return nil, fmt.Errorf("%s and %s are true together in no state of this game", net.Facts[i].Term, net.Facts[other].Term)

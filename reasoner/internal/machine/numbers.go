@@ -16,7 +16,7 @@ func (e *Engine) MoveCount(role int) int    { return len(e.game.Net.Roles[role].
 func (e *Engine) PerceptCount(role int) int { return len(e.game.Net.Roles[role].Percepts) }
 
 func (e *Engine) FactsOf(state engine.State, into []engine.Fact) []engine.Fact {
-	for i := range ones(state) {
+	for i := range state.Ones {
 		into = append(into, engine.Fact(i))
 	}
 	for i := len(e.game.Net.Facts); i < e.FactCount(); i++ {

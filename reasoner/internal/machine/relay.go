@@ -25,7 +25,7 @@ func (b *batch) Relay(decisive bool, starting, ended []int) ([]int, engine.Tally
 	for w := range begun {
 		begun[w] = (begun[w] | r.starting[w]) &^ b.unscored[w]
 	}
-	for lane := range ones(begun[:]) {
+	for lane := range engine.State(begun[:]).Ones {
 		ended = append(ended, lane)
 	}
 	return ended, tally
