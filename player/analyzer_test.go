@@ -26,7 +26,7 @@ func analyze(t *testing.T, game *reasoner.Game, o Options) Analysis {
 func TestAnAnalyzerThinksAsAMatchDoes(t *testing.T) {
 	for name, method := range map[string]string{"tictactoe": "solver", "connectfour": "net", "eightpuzzle": "puzzle", "trio": "playouts"} {
 		o := budgeted(12_000, 1)
-		if method == "net" {
+		if method == "net" || method == "playouts" {
 			o.Evaluator = method
 		}
 		got, want := analyze(t, compiled(t, name), o), start(t, MCTS(o), name, 0, time.Hour).Analysis()
