@@ -41,7 +41,7 @@ func (n *Net) fixedRow(r int) []int16 { return n.fixed[r*n.width:][:n.width] }
 // shiftFixed sets to to from, with the rows of the inputs in which two states differ added or taken away. Sums saturate.
 func shiftFixed(to, from, inputs []int16, before, after engine.State) {
 	if vectorBits == 0 {
-		shiftFixedPlainly(to, from, inputs, before, after)
+		shiftFixedPlainly(to, from, inputs, len(to), before, after)
 	} else {
 		shiftFixedVectors(unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]), unsafe.Pointer(&inputs[0]), before, &after[0], 2*uintptr(len(to)))
 	}
@@ -55,11 +55,8 @@ func outputFixed(from, head, inputs []int16, before, after engine.State) float32
 	return float32(outputFixedVectors(unsafe.Pointer(&head[0]), unsafe.Pointer(&from[0]), unsafe.Pointer(&inputs[0]), before, unsafe.SliceData(after), 2*uintptr(len(from)))) * (1.0 / logitScale)
 }
 
-func shiftFixedPlainly(to, from, inputs []int16, before, after engine.State) {
-	shiftPartPlainly(to, from, inputs, len(to), before, after)
-}
-
-func shiftPartPlainly(to, from, inputs []int16, width int, before, after engine.State) {
+// shiftFixedPlainly can take a part of the rows, whose whole length is width.
+func shiftFixedPlainly(to, from, inputs []int16, width int, before, after engine.State) {
 	var list [64]change
 	copy(to, from)
 	for _, c := range appendChanges(list[:0], before, after) {
@@ -73,7 +70,7 @@ func shiftPartPlainly(to, from, inputs []int16, width int, before, after engine.
 func outputFixedPlainly(from, head, inputs []int16, before, after engine.State) (output int32) {
 	var sums [slab]int16
 	for first := 0; first < len(from); first += slab {
-		shiftPartPlainly(sums[:], from[first:], inputs[first:], len(from), before, after)
+		shiftFixedPlainly(sums[:], from[first:], inputs[first:], len(from), before, after)
 		for i, weight := range head[first:][:slab] {
 			active := int32(max(sums[i], 0))
 			output += (active*int32(weight) + 1<<14) >> 15 * active

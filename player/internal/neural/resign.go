@@ -20,9 +20,8 @@ func (p *selfPlay) resigns(g *game) bool {
 	return g.decided >= minDecided && p.random.Float32() < resignShare
 }
 
-func (p *selfPlay) doubt(values []float32) (most float32) {
-	for _, role := range p.net.players {
-		most = max(most, values[role]*(1-values[role]))
-	}
-	return most
+// doubt is the same for both opposed players.
+func (p *selfPlay) doubt(values []float32) float32 {
+	v := values[p.net.players[0]]
+	return v * (1 - v)
 }
