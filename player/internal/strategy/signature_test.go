@@ -23,7 +23,7 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100880 leaves, 101263 playouts, (drop 4) with 100088 visits at 64.5113"},
+	{signPlayouts, "connectfour", "100999 leaves, 101320 playouts, (drop 4) with 100517 visits at 65.2880"},
 	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "101862 leaves, 58167 playouts, (ride 2 2) with 176416 visits at 49.7036"},
 	{signPlayouts, "trio", "100638 leaves, 343840 playouts, (mark 3 3) with 95170 visits at 92.5074"},

@@ -33,10 +33,10 @@ func (s signal) in(choosers []*chooser) lanes.Bit {
 type arrangement struct {
 	// cover is nil unless there are several moves.
 	cover *cover
-	// factored is nil if their census is plain.
-	factored    *products
-	groups      []group
-	firstSignal int
+	// needs is nil if they have too many conditions, and factored also if their census is plain.
+	needs, factored *products
+	groups          []group
+	firstSignal     int
 }
 
 // arrange picks each role's grid. It rewrites a step's graph to read the choosers'
@@ -54,11 +54,10 @@ func (g *Game) arrange(limits budget.Limits, graph *propnet.Graph, wires *stepWi
 		for i, m := range choices[role].Moves {
 			terms[i] = g.Net.Roles[role].Moves[m].Term
 		}
-		needs := newProducts(graph, legal, g.Rivals)
-		if needs != nil {
-			needs.narrow(wires.wins[role])
+		if a.needs = newProducts(graph, legal, g.Rivals); a.needs != nil {
+			a.needs.narrow(wires.wins[role])
 		}
-		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, needs)
+		a.cover, a.factored = bestGrid(limits, terms, found.roles[role].tests, a.needs)
 		if a.cover == nil {
 			graph.Fail(context.Cause(limits.Context))
 			return graph, nil
@@ -145,20 +144,18 @@ func (r *rewiring) rebuild(node int) circuit.Wire {
 func (r *rewiring) census(a *arrangement, legal, wins []circuit.Wire) census {
 	switch {
 	case a.cover == nil:
-		return census{rows: []rowCensus{{circuit.True, legal}}}
+		return census{rows: []rowCensus{{guard: circuit.True, terms: legal}}}
 	case a.factored == nil:
 		return narrowed(r.Graph, wins, func(conditions []circuit.Wire) census {
 			allowed := slices.Clone(legal)
 			for move, w := range conditions {
 				allowed[move] = r.And(legal[move], w)
 			}
-			return plainCensus(a.cover.Grid, allowed)
+			return plainCensus(r.Graph, a.cover.Grid, allowed, a.needs)
 		})
 	}
 	atoms := a.factored.wires(r.Graph, r.OfAll)
-	c := narrowed(r.Graph, r.OfAll(a.factored.wins), func(conditions []circuit.Wire) census {
-		return a.factored.factoredCensus(r.Graph, a.cover.Grid, slices.Concat(atoms, conditions), a.firstSignal)
+	return narrowed(r.Graph, r.OfAll(a.factored.wins), func(conditions []circuit.Wire) census {
+		return a.factored.factoredCensus(r.Graph, a.cover.Grid, a.groups, slices.Concat(atoms, conditions), a.firstSignal)
 	})
-	c.groups = a.groups
-	return c
 }

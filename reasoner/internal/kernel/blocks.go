@@ -13,7 +13,8 @@ type blockWriter struct {
 	*lowering
 	*guards
 	// facts is the plane of the first fact, and end the first plane that is free.
-	facts, end lanes.Plane
+	facts lanes.Plane
+	end   *lanes.Plane
 	// earlier says where the kernels before this one had each node.
 	earlier map[int]*carried
 	// sumPlanes holds the planes that blocks add their products to.
@@ -27,11 +28,16 @@ type carried struct {
 	plane lanes.Plane
 }
 
+func (p *guards) newWriter(l *lowering, facts lanes.Plane, end *lanes.Plane) *blockWriter {
+	w := &blockWriter{l, p, facts, end, map[int]*carried{}, map[int]lanes.Plane{}}
+	l.elsewhere = w.fetch
+	return w
+}
+
 // writeBlocks goes on from a lowering, and returns the first plane that it leaves free. Blocks work only
 // in the moving lanes. The updates that are not in place are left to write, which is given those lanes.
 func (p *guards) writeBlocks(l *lowering, facts, end lanes.Plane, moving lanes.Bit, write func([]update, lanes.Bit)) lanes.Plane {
-	w := &blockWriter{l, p, facts, end, map[int]*carried{}, map[int]lanes.Plane{}}
-	l.elsewhere = w.fetch
+	w := p.newWriter(l, facts, &end)
 	lanesMoving := &carried{kernel: l.Kernel, bit: moving}
 	for blocks := p.sums; len(blocks) > 0; {
 		count := 1
@@ -54,7 +60,7 @@ func (p *guards) writeBlocks(l *lowering, facts, end lanes.Plane, moving lanes.B
 	for i, b := range p.sets {
 		w.add([]block{b}, setting[i:], setting[i], w.factPlane)
 	}
-	return w.end
+	return end
 }
 
 // writeSums writes the blocks of one level.
@@ -184,7 +190,7 @@ func (w *blockWriter) fetch(node int) lanes.Bit {
 
 func (w *blockWriter) planeOf(c *carried) lanes.Plane {
 	if c.plane == 0 {
-		c.plane, w.end = w.end, w.end+1
+		c.plane, *w.end = *w.end, *w.end+1
 		c.kernel.Write(c.plane, c.bit)
 	}
 	return c.plane

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -97,8 +99,8 @@ func combined(meter *budget.Meter, moves int, places [][]int) []int {
 	return numbers
 }
 
-// numbered gives equal keys equal numbers, counting from 0.
-func numbered[Key comparable](meter *budget.Meter, moves int, key func(move int) Key) []int {
+// numbered gives equal keys equal numbers, counting from 0 in their order, which on a board keeps neighbours together.
+func numbered[Key cmp.Ordered](meter *budget.Meter, moves int, key func(move int) Key) []int {
 	numbers, seen := make([]int, moves), map[Key]int{}
 	for move := 0; move < moves && meter.Work(1); move++ {
 		k := key(move)
@@ -107,6 +109,13 @@ func numbered[Key comparable](meter *budget.Meter, moves int, key func(move int)
 			number, seen[k] = len(seen), len(seen)
 		}
 		numbers[move] = number
+	}
+	ranks := make([]int, max(len(seen), 1))
+	for rank, k := range slices.Sorted(maps.Keys(seen)) {
+		ranks[seen[k]] = rank
+	}
+	for move, number := range numbers {
+		numbers[move] = ranks[number]
 	}
 	return numbers
 }

@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"throng/internal/circuit"
 	"throng/reasoner/internal/lanes"
 )
@@ -81,9 +83,20 @@ type chooser struct {
 // total counts the legal moves.
 func (c *chooser) total() number {
 	if c.tree == nil {
-		c.tree = c.sumTree(0, len(c.census.rows), c.countRow)
+		for row := len(slices.Concat(c.census.leaves...)); row < len(c.census.rows); row++ {
+			c.census.leaves = append(c.census.leaves, []int{row})
+		}
+		c.tree = c.sumTree(0, len(c.census.leaves), c.countLeaf)
 	}
 	return c.tree.sum
+}
+
+// countLeaf needs no adder, since all its rows but one count 0.
+func (c *chooser) countLeaf(leaf int) (count number) {
+	for _, row := range c.census.leaves[leaf] {
+		count = c.either(count, c.countRow(row))
+	}
+	return count
 }
 
 func (c *chooser) countRow(row int) number {
@@ -101,17 +114,26 @@ const fewRows = 12
 // below the total leads to a legal move of its own. Columns that facts tell apart are set together.
 func (c *chooser) choose(enabled lanes.Bit, rank number) {
 	c.rows, c.columns = make([]lanes.Bit, len(c.Rows)), make([]lanes.Bit, c.Columns)
-	switch {
-	case len(c.Rows) == 1:
+	if len(c.Rows) == 1 {
 		c.rows[0] = enabled
 		c.nth(rank, c.gather([]lanes.Bit{lanes.True}), enabled, c.columns)
-	case len(c.Rows) <= fewRows:
-		rank = c.descend(c.tree, rank, lanes.True, c.rows)
-		c.rows = c.only(number{bits: c.rows}, enabled).bits
-		c.chooseColumn(enabled, rank)
-	default:
-		c.chooseColumn(enabled, c.descend(c.tree, rank, enabled, c.rows))
+		return
 	}
+	leaves := make([]lanes.Bit, len(c.census.leaves))
+	if len(leaves) <= fewRows {
+		rank = c.descend(c.tree, rank, lanes.True, leaves)
+		leaves = c.only(number{bits: leaves}, enabled).bits
+	} else {
+		rank = c.descend(c.tree, rank, enabled, leaves)
+	}
+	for i, rows := range c.census.leaves {
+		for _, row := range rows {
+			if c.rows[row] = leaves[i]; len(rows) > 1 {
+				c.rows[row] = c.And(leaves[i], c.bit(c.census.rows[row].guard))
+			}
+		}
+	}
+	c.chooseColumn(enabled, rank)
 }
 
 func (c *chooser) chooseColumn(enabled lanes.Bit, rank number) {
@@ -153,7 +175,7 @@ func (c *chooser) gather(rows []lanes.Bit) func(column int) lanes.Bit {
 	for row, cells := range c.Rows {
 		for i, cell := range cells {
 			block := &blocks[cell.Column/columnBlock]
-			*block = append(*block, placed{row, cell.Column, c.census.rows[row].terms[i]})
+			*block = append(*block, placed{row, cell.Column, c.census.rows[row].cells[i]})
 		}
 	}
 	legal := make([]lanes.Bit, c.Columns)

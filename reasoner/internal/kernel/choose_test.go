@@ -111,18 +111,44 @@ func holds(graph *propnet.Graph, w circuit.Wire, input func(node int) bool) bool
 	return slices.ContainsFunc(graph.Nodes[w.Node()], func(in circuit.Wire) bool { return !holds(graph, in, input) }) == w.Inverted()
 }
 
+// someRivals makes two cliques of the first facts, which atMostOne holds a state to.
+var someRivals = map[int][]circuit.Wire{1: {4, 6}, 2: {2, 6}, 3: {2, 4}, 4: {10}, 5: {8}}
+
+func atMostOne(state int) int {
+	first, second := state&7, state&24
+	return state&^31 | first&-first | second&-second
+}
+
+// addPieces gives each line of a grid a condition on those facts, as if a piece moved from a column to a row.
+func addPieces(random *rand.Rand, graph *propnet.Graph, g *Grid, legal []circuit.Wire) {
+	const a, b, c, d, e = 2, 4, 6, 8, 10
+	free := graph.And(a^1, b^1)
+	for _, row := range g.Rows {
+		target := []circuit.Wire{free, free, graph.Or(a, b), c, circuit.True}[random.IntN(5)]
+		for _, cell := range row {
+			if legal[cell.Move] = target; random.IntN(4) == 0 {
+				legal[cell.Move] = []circuit.Wire{a, c, graph.Or(b, c), graph.Or(c, graph.And(free, 12)), 14}[random.IntN(5)]
+			}
+			legal[cell.Move] = graph.And(legal[cell.Move], []circuit.Wire{d, e, 12}[cell.Column%3])
+		}
+	}
+}
+
 func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 	const facts = 7
-	merged, grouped, told := 0, 0, 0
-	for seed := range uint64(120) {
+	merged, grouped, told, joined := 0, 0, 0, 0
+	for seed := range uint64(240) {
 		random, b := rand.New(rand.NewPCG(seed, 0)), newBench()
 		moves := 2 + random.IntN([]int{3, 12, 90}[seed%3])
 		grid := randomGrid(random, moves)
 		graph, legal := randomLegality(t, random, facts, len(grid.Rows), moves)
-		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(grid, legal)}
-		if p := newProducts(graph, legal, nil); seed%2 == 1 && len(grid.Rows) > 1 {
-			c.census = p.factoredCensus(graph, grid, p.wires(graph, slices.Clone), 1+facts)
-			c.census.groups = p.groupColumns(grid, facts*int(seed/2%2))
+		if seed >= 120 {
+			addPieces(random, graph, grid, legal)
+		}
+		p := newProducts(graph, legal, someRivals)
+		c := chooser{arithmetic: b.arithmetic, Grid: grid, census: plainCensus(graph, grid, legal, p)}
+		if seed%2 == 1 && len(grid.Rows) > 1 {
+			c.census = p.factoredCensus(graph, grid, p.groupColumns(grid, facts*int(seed/2%2)), p.wires(graph, slices.Clone), 1+facts)
 		}
 		state, statePlanes := b.number(1<<facts - 1)
 		c.bit = newLowering(b.Kernel, graph, func(node int) lanes.Bit {
@@ -134,7 +160,7 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 		enabled, enabledPlane := b.input()
 		rank, rankPlanes := b.number(c.total().most - 1)
 		c.choose(enabled, rank)
-		merged += moves - c.total().most
+		merged, joined = merged+moves-c.total().most, joined+len(grid.Rows)-len(c.census.leaves)
 		tells := map[int][]circuit.Wire{}
 		for _, group := range c.census.groups {
 			grouped, told = grouped+len(group.columns)-1, told+len(group.tells)
@@ -146,7 +172,7 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 		run := b.compile(t)
 
 		for range 12 {
-			facts, unchosen := random.IntN(1<<facts), map[[2]int]bool{}
+			facts, unchosen := atMostOne(random.IntN(1<<facts)), map[[2]int]bool{}
 			fails := func(w circuit.Wire) bool {
 				return !holds(graph, w, func(node int) bool { return facts>>(node-1)&1 == 1 })
 			}
@@ -179,8 +205,8 @@ func TestEachRankChoosesALegalMoveOfItsOwn(t *testing.T) {
 			}
 		}
 	}
-	if merged < 100 || grouped < 20 || told < 10 {
-		t.Errorf("only %d moves shared a term, %d columns a group, and %d had tells", merged, grouped, told)
+	if merged < 100 || grouped < 20 || told < 10 || joined < 20 {
+		t.Errorf("only %d moves shared a term, %d columns a group and %d rows a leaf, and %d had tells", merged, grouped, joined, told)
 	}
 }
 

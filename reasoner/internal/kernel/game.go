@@ -24,6 +24,7 @@ type Game struct {
 	// scored marks the nodes that goals depend on, and relevant those that can
 	// ever affect a playout.
 	scored, relevant []bool
+	code             code
 	// opening is nil if the game is too small or too large for guards.
 	opening *propnet.Phase
 }
@@ -60,7 +61,7 @@ func countWires(net *circuit.Network, marked []bool) (count int) {
 }
 
 // minRivalMoves is how many moves a role needs for counting fewer of them to repay the proof.
-const minRivalMoves = 128
+const minRivalMoves = 64
 
 func (g *Game) findRivals(limits budget.Limits) {
 	var legal []circuit.Wire
@@ -73,7 +74,13 @@ func (g *Game) findRivals(limits budget.Limits) {
 	facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] })
 	if len(facts) > 1 && countWires(g.Net, read) <= hugeCircuit {
 		g.Rivals = propnet.Rivals(limits, g.Net, g.Phases, facts)
+		g.code = g.findCode(read)
 	}
+}
+
+// keptUp reports whether no phase is certain of a fact.
+func (g *Game) keptUp(fact circuit.Wire) bool {
+	return !slices.ContainsFunc(g.Phases, func(p *propnet.Phase) bool { return p.Simplify(fact) != fact })
 }
 
 func (g *Game) goalWires() (wires []circuit.Wire) {

@@ -72,7 +72,7 @@ func bestGrid(limits budget.Limits, moves []term.Term, tests []test, legal *prod
 		// A grid is promising if its fixed cost is below toBeat.
 		movesCost, toBeat := legalCost, 0
 		if len(g.Rows) > 1 {
-			movesCost += (countCost + gatherCost) * len(moves)
+			movesCost += (countCost+gatherCost)*len(moves) - (countCost-1)*legal.merged(g)
 		}
 		if legal != nil && g.suitsFactoring() {
 			if toBeat = least; len(promising) == factoredTries {

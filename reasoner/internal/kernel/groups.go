@@ -33,13 +33,14 @@ func (p *products) groupColumns(g *Grid, facts int) (groups []group) {
 	for i, cells := range columns {
 		needs[i] = propnet.Intersection(p.of(cells))
 	}
-	for _, columns := range p.exclusive(needs) {
+	for _, columns := range inOrder(p.exclusive(needs)) {
 		tells := make([][]circuit.Wire, len(columns))
 		for i, column := range columns {
 			for _, a := range needs[column] {
 				tells[i] = append(tells[i], p.atoms[a].conditions...)
 			}
 		}
+		tells = p.shorten(tells)
 		if len(columns) == 1 || slices.ContainsFunc(slices.Concat(tells...), func(w circuit.Wire) bool { return w.Node() > facts }) {
 			tells = nil
 		}
@@ -48,6 +49,64 @@ func (p *products) groupColumns(g *Grid, facts int) (groups []group) {
 	if len(groups) == g.Columns {
 		return nil
 	}
+	return groups
+}
+
+// shorten leaves one fact in each tell, where each has one that all the others deny.
+func (p *products) shorten(tells [][]circuit.Wire) (short [][]circuit.Wire) {
+	for i, tell := range tells {
+		at := slices.IndexFunc(tell, func(fact circuit.Wire) bool {
+			allows := func(other []circuit.Wire) bool {
+				return !slices.ContainsFunc(other, func(w circuit.Wire) bool { return p.denies(w, fact, 0) })
+			}
+			return !fact.Inverted() && !slices.ContainsFunc(tells[:i], allows) && !slices.ContainsFunc(tells[i+1:], allows)
+		})
+		if at < 0 {
+			return tells
+		}
+		short = append(short, tell[at:at+1])
+	}
+	return short
+}
+
+// union returns whether any of the group's columns is legal, given each column's products. Where one
+// fact allows all the moves that another does, as a queen does a rook's, those are asked of both at once.
+func (g group) union(graph *propnet.Graph, columns [][][]circuit.Wire) circuit.Wire {
+	type part struct {
+		facts    []circuit.Wire
+		products [][]circuit.Wire
+	}
+	var parts []part
+	for i, column := range g.columns {
+		p := part{facts: []circuit.Wire{graph.And(g.tells[i]...)}}
+		for _, product := range columns[column] {
+			p.products = append(p.products, slices.DeleteFunc(slices.Clone(product), func(w circuit.Wire) bool { return w == p.facts[0] }))
+		}
+		slices.SortFunc(p.products, slices.Compare)
+		parts = append(parts, p)
+	}
+	slices.SortStableFunc(parts, func(a, b part) int { return len(b.products) - len(a.products) })
+	in := func(products [][]circuit.Wire) func([]circuit.Wire) bool {
+		return func(product []circuit.Wire) bool {
+			_, found := slices.BinarySearchFunc(products, product, slices.Compare)
+			return found
+		}
+	}
+	var sum []circuit.Wire
+	for i, p := range parts {
+		for j := i + 1; j < len(parts) && graph.Work(1); j++ {
+			if lesser := &parts[j]; !slices.ContainsFunc(lesser.products, func(x []circuit.Wire) bool { return !in(p.products)(x) }) {
+				lesser.facts, p.products = append(lesser.facts, p.facts...), slices.DeleteFunc(p.products, in(lesser.products))
+			}
+		}
+		sum = append(sum, graph.And(graph.Or(p.facts...), graph.SumOfProducts(p.products)))
+	}
+	return graph.Or(sum...)
+}
+
+// inOrder sorts groups of lines, since neighbours share gates and planes.
+func inOrder(groups [][]int) [][]int {
+	slices.SortFunc(groups, func(a, b []int) int { return slices.Min(a) - slices.Min(b) })
 	return groups
 }
 

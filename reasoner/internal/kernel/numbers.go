@@ -57,6 +57,15 @@ func (k arithmetic) add(a, b number) number {
 	return sum
 }
 
+// either adds two numbers of which one is 0.
+func (k arithmetic) either(a, b number) number {
+	sum := number{make([]lanes.Bit, max(len(a.bits), len(b.bits))), max(a.most, b.most)}
+	for i := range sum.bits {
+		sum.bits[i] = k.Or(a.bit(i), b.bit(i))
+	}
+	return sum
+}
+
 // only returns the number where a condition holds, and 0 elsewhere.
 func (k arithmetic) only(n number, condition lanes.Bit) number {
 	kept := number{make([]lanes.Bit, len(n.bits)), n.most}

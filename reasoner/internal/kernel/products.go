@@ -13,6 +13,7 @@ import (
 // products writes the legality of each of a role's moves as a conjunction of
 // atoms. An atom joins the conditions that always occur together.
 type products struct {
+	denials
 	ofMove [][]int
 	atoms  []atom
 	// gates is what it takes to get from the atoms to a wire for each move.
@@ -51,8 +52,8 @@ func newProducts(graph *propnet.Graph, legal []circuit.Wire, rivals map[int][]ci
 		}
 	}
 
-	p := &products{ofMove: make([][]int, len(legal))}
-	atomOf, byNeeders := map[circuit.Wire]int{}, map[string]int{}
+	p := &products{denials: denials{graph, rivals}, ofMove: make([][]int, len(legal))}
+	atomOf, byNeeders, contraries := map[circuit.Wire]int{}, map[string]int{}, p.contraries()
 	for _, w := range slices.Sorted(maps.Keys(needers)) {
 		if opens(w) {
 			p.gates += len(graph.Nodes[w.Node()]) - 1
@@ -73,11 +74,7 @@ func newProducts(graph *propnet.Graph, legal []circuit.Wire, rivals map[int][]ci
 		if atomOf[w] = a; !opens(w) {
 			p.atoms[a].conditions = append(p.atoms[a].conditions, w)
 		}
-		contrary := []circuit.Wire{w.Not()}
-		if !w.Inverted() {
-			contrary = append(contrary, rivals[w.Node()]...)
-		}
-		for _, other := range contrary {
+		for _, other := range contraries(w) {
 			if b, seen := atomOf[other]; seen {
 				p.atoms[a].rivals, p.atoms[b].rivals = append(p.atoms[a].rivals, b), append(p.atoms[b].rivals, a)
 			}
@@ -129,7 +126,20 @@ func (p *products) exclusive(all [][]int) (groups [][]int) {
 		}
 	}
 	slices.SortStableFunc(moves, func(a, b int) int { return cmp.Or(len(all[b])-len(all[a]), rarest[b]-rarest[a]) })
+	// Taking them again group by group, in another order, never makes more groups, and may make fewer.
+	for groups = p.firstFit(all, moves); len(groups) < len(all); {
+		again := slices.Clone(groups)
+		slices.Reverse(again)
+		if again = p.firstFit(all, slices.Concat(again...)); len(again) == len(groups) {
+			break
+		}
+		groups = again
+	}
+	return groups
+}
 
+// firstFit puts each of some products in turn into the first group that it can join.
+func (p *products) firstFit(all [][]int, moves []int) (groups [][]int) {
 	needers := map[int][]int{}
 	groupOf, metBy, met := make([]int, len(moves)), make([]int, len(moves)), make([]int, len(moves))
 	for i, move := range moves {
@@ -160,7 +170,7 @@ func (p *products) exclusive(all [][]int) (groups [][]int) {
 }
 
 // keyOf lets a list be the key of a map.
-func keyOf[T ~int32](list []T) string {
+func keyOf[T ~int32 | ~uint16](list []T) string {
 	key := make([]byte, 0, 4*len(list))
 	for _, item := range list {
 		key = binary.LittleEndian.AppendUint32(key, uint32(item))

@@ -107,9 +107,9 @@ func (g *Game) scoredEnding() circuit.Wire {
 	for n, scored := range g.scored {
 		extra[n] = extra[n] && !scored
 	}
-	// Steps do not keep up a fact that some phase is certain of, unless it is scored.
+	// Steps do not keep up a fact that some phase is certain of, and may recode any other, unless it is scored.
 	stale := func(f circuit.Fact) bool {
-		return extra[f.Now.Node()] && slices.ContainsFunc(g.Phases, func(p *propnet.Phase) bool { return p.Simplify(f.Now) != f.Now })
+		return extra[f.Now.Node()] && (g.code[f.Now.Node()] != nil || !g.keptUp(f.Now))
 	}
 	if countWires(g.Net, extra) > maxExtraEnding || slices.ContainsFunc(g.Net.Facts, stale) {
 		return circuit.False
@@ -122,9 +122,12 @@ func (g *Game) Restart(limits budget.Limits) (*lanes.Kernel, error) {
 	k := lanes.NewKernel(limits, g.Random)
 	starting := k.Read(g.Starting)
 	for i, fact := range g.Net.Facts {
-		if g.relevant[fact.Now.Node()] {
-			work := g.Work + lanes.Plane(i)
-			k.Write(work, k.Mux(starting, k.Read(g.State+lanes.Plane(i)), k.Read(work)))
+		if held := g.code.held(i); g.relevant[fact.Now.Node()] && held != nil {
+			work, loaded := g.Work+lanes.Plane(i), lanes.False
+			for _, other := range held {
+				loaded = k.Or(loaded, k.Read(g.State+lanes.Plane(other)))
+			}
+			k.Write(work, k.Mux(starting, loaded, k.Read(work)))
 		}
 	}
 	k.Write(g.Running, k.Or(k.Read(g.Running), starting))

@@ -34,11 +34,11 @@ type Choice struct {
 	Rows, Columns []Mark
 }
 
-// A Mark shows the lanes that chose a line: those of the plane in which
-// all the facts, plain or inverted, held before the step.
+// A Mark shows the lanes that chose a line: those of the plane in which none of
+// the products held before the step. Their wires name planes of Work by their facts.
 type Mark struct {
-	Plane lanes.Plane
-	Facts []circuit.Wire
+	Plane  lanes.Plane
+	Unless [][]circuit.Wire
 }
 
 var errNoLookahead = errors.New("the game is too large to look a move ahead in")
@@ -85,17 +85,23 @@ func (g *Game) Step(limits budget.Limits, phase int, decisive bool) (*Step, erro
 	outputs := propnet.Outputs(wires.each)
 	graph := outputs.Follow(propnet.Extract(limits, g.Net, now, outputs.List()))
 	wires.terminal, wires.endings = graph.Or(wires.endings...), nil
+	wires.updates = g.code.encode(graph, wires.updates)
+	g.dropUnchanged(graph, wires)
 	if wires.wins = make([][]circuit.Wire, len(choices)); decisive && !g.findWins(graph, now, wires) {
 		return nil, errNoLookahead
 	}
 	if graph = outputs.Through(graph, (*propnet.Graph).Optimise); graph.Err() != nil {
 		return nil, graph.Err()
 	}
+	graph = outputs.Through(graph, func(graph *propnet.Graph) *propnet.Graph { return graph.AssumeRivals(g.Rivals) })
+	if graph.Err() != nil {
+		return nil, graph.Err()
+	}
 	graph, signals := g.arrange(limits, graph, wires, choices)
 	if graph.Err() != nil {
 		return nil, graph.Err()
 	}
-	if graph = outputs.Through(outputs.Through(graph, (*propnet.Graph).Share), g.exposeGuards); graph.Err() != nil {
+	if graph = outputs.Through(outputs.Through(outputs.Through(graph, g.code.decode), (*propnet.Graph).Finish), g.exposeGuards); graph.Err() != nil {
 		return nil, graph.Err()
 	}
 	step := &Step{Kernel: lanes.NewKernel(limits, g.Random), Choices: choices, End: g.End}
@@ -126,21 +132,28 @@ func (g *Game) wiresOf(limits budget.Limits, phase int) (*stepWires, []Choice) {
 
 // lowerStep writes the kernel of a step's finished graph.
 func (g *Game) lowerStep(step *Step, now *propnet.Phase, graph *propnet.Graph, wires *stepWires, signals map[int]signal) {
-	k, choosers := arithmetic{step.Kernel}, make([]*chooser, len(step.Choices))
-	l := newLowering(step.Kernel, graph, func(node int) lanes.Bit {
+	l, choosers := newLowering(step.Kernel, graph, nil), make([]*chooser, len(step.Choices))
+	l.input = func(node int) lanes.Bit {
 		if node <= len(g.Net.Facts) {
-			return k.Read(g.Work + lanes.Plane(node-1))
+			return l.Read(g.Work + lanes.Plane(node-1))
 		}
 		return signals[node].in(choosers)
-	})
+	}
 	l.hurried = true
+	// The blocks of updates gain more, and a step has only one kind.
+	ending := findLazyEnding(graph, wires, len(g.Net.Facts), minLazy)
+	lazy := ending != nil && g.planGuards(l, wires.updates) == nil
+	if lazy {
+		ending.write(l, g.Work, g.Running, &step.End)
+	}
+	k := arithmetic{l.Kernel}
 	for i, census := range wires.censuses {
 		choosers[i] = &chooser{arithmetic: k, Grid: step.Choices[i].Grid, census: census, bit: l.bit}
 	}
-	moving := g.decide(step, choosers, func() lanes.Bit { return l.bit(wires.terminal) })
+	moving := g.decide(k, step, choosers, func() lanes.Bit { return l.bit(wires.terminal) })
 	write := func(updates []update, moving lanes.Bit) { g.update(l, now, updates, moving) }
 	plan := g.planGuards(l, wires.updates)
-	if step.Guarded = plan != nil; plan == nil {
+	if step.Guarded = plan != nil && !lazy; !step.Guarded {
 		write(wires.updates, moving)
 		return
 	}
@@ -165,8 +178,7 @@ func (g *Game) update(l *lowering, now *propnet.Phase, updates []update, moving 
 }
 
 // decide ends the games that are over and chooses the moves of the rest, whose lanes it returns.
-func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit) lanes.Bit {
-	k := arithmetic{step.Kernel}
+func (g *Game) decide(k arithmetic, step *Step, choosers []*chooser, terminal func() lanes.Bit) lanes.Bit {
 	able := k.Read(g.Halting).Not()
 	for _, c := range choosers {
 		able = k.And(able, k.nonzero(c.total()))
@@ -185,10 +197,10 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 		}
 		c.choose(moving, k.below(c.total(), k.Random))
 		choice := &step.Choices[i]
-		choice.Rows, choice.Columns = step.mark(c.rows, planes), step.mark(c.columns, planes)
+		choice.Rows, choice.Columns = step.mark(k, c.rows, planes), step.mark(k, c.columns, planes)
 		for _, group := range c.census.groups {
 			for j, tell := range group.tells {
-				choice.Columns[group.columns[j]].Facts, step.MarksHaveFacts = tell, true
+				choice.Columns[group.columns[j]].Unless, step.MarksHaveFacts = g.code.contrary(tell), true
 			}
 		}
 	}
@@ -196,11 +208,11 @@ func (g *Game) decide(step *Step, choosers []*chooser, terminal func() lanes.Bit
 }
 
 // mark writes the bits that have no plane yet.
-func (s *Step) mark(bits []lanes.Bit, planes map[lanes.Bit]lanes.Plane) (marks []Mark) {
+func (s *Step) mark(k arithmetic, bits []lanes.Bit, planes map[lanes.Bit]lanes.Plane) (marks []Mark) {
 	for _, b := range bits {
 		if planes[b] == 0 {
 			planes[b], s.End = s.End, s.End+1
-			s.Kernel.Write(planes[b], b)
+			k.Write(planes[b], b)
 		}
 		marks = append(marks, Mark{Plane: planes[b]})
 	}

@@ -6,9 +6,9 @@ import "iter"
 // that has nothing to do in any lane can be jumped over.
 
 // Then returns an empty kernel that runs after this one, unless its guard is
-// false in every lane. Ones guards nothing. It cannot draw random bits.
+// false in every lane. Ones guards nothing.
 func (k *Kernel) Then(guard Plane) *Kernel {
-	k.next = newKernel(k.Meter, noPlane)
+	k.next = newKernel(k.Meter, k.firstRandom)
 	k.next.guard = guard
 	return k.next
 }
@@ -36,7 +36,6 @@ func (k *Kernel) Writes() iter.Seq2[Plane, Plane] {
 
 // instructions returns those of a chain, and the end of the planes that they use.
 func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruction, end Plane) {
-	all = renewRandom(first, b.fromMemory)
 	for k := range first.chain() {
 		// Polish would add a tenth to the time that a huge kernel takes to compile.
 		s, polish := b.schedule(k), len(k.gates) <= hugeKernel
@@ -46,6 +45,9 @@ func (b *Backend) instructions(first *Kernel, firstScratch Plane) (all []instruc
 		code, used := allocate(s, b.registers, b.fromMemory, firstScratch)
 		if polish && b.shorten != nil && k.Err() == nil {
 			used = b.shorten(code, firstScratch)
+		}
+		if k.random > 0 {
+			code = append(renewRandom(k, b.fromMemory), code...)
 		}
 		if end = max(end, used); k.guard != Ones {
 			all, code = append(all, instruction{op: opLoad, b: operand(k.guard)}, instruction{op: opSkip, b: inRegister(0)}), append(code, instruction{op: opResume, b: inRegister(0)})

@@ -33,9 +33,7 @@ func (k *Kernel) eachRandom(visit func(plane, added, xored Plane)) {
 // renewRandom keeps the last xorLag results in the first registers.
 func renewRandom(k *Kernel, fromMemory bool) (code []instruction) {
 	const sum, rotated, fetched, order = xorLag, xorLag + 1, xorLag + 2, xorLag + 3
-	if k.random > 0 {
-		code = append(code, instruction{op: opLoad, dst: order, b: operand(rotatedBytes)})
-	}
+	code = append(code, instruction{op: opLoad, dst: order, b: operand(rotatedBytes)})
 	// held lists the planes whose values those registers have.
 	var held [xorLag]Plane
 	place := func(p Plane) operand {

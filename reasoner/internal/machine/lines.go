@@ -57,12 +57,12 @@ func (b *batch) record(choices []kernel.Choice) {
 // marked returns those of a word's lanes that a mark shows.
 func (b *batch) marked(m *kernel.Mark, word int, among uint64) uint64 {
 	among &= b.memory[int(m.Plane)*b.words+word]
-	for i := 0; among != 0 && i < len(m.Facts); i++ {
-		held := b.before[(m.Facts[i].Node()-1)*b.words+word]
-		if m.Facts[i].Inverted() {
-			held = ^held
+	for i := 0; among != 0 && i < len(m.Unless); i++ {
+		held := among
+		for _, w := range m.Unless[i] {
+			held &= b.before[(w.Node()-1)*b.words+word] ^ -uint64(w&1)
 		}
-		among &= held
+		among &^= held
 	}
 	return among
 }

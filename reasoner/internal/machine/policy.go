@@ -19,7 +19,7 @@ type policy struct {
 	steps []kernel.Step
 	// stepCost is the mean number of instructions in a step.
 	stepCost int
-	// reaches has the facts that each step writes. If a step has guards, spoilt marks the chunks that are written without one.
+	// reaches has the facts that each step writes. If a step has guards and Work is a plain copy, spoilt marks the chunks that are written without one.
 	reaches [][]reach
 	spoilt  []bool
 }
@@ -37,7 +37,7 @@ func (e *Engine) measure(p *policy) {
 		p.stepCost += step.Instructions
 	}
 	p.stepCost /= len(p.programs)
-	if !slices.ContainsFunc(p.steps, func(s kernel.Step) bool { return s.Guarded }) {
+	if e.game.Recoded() || !slices.ContainsFunc(p.steps, func(s kernel.Step) bool { return s.Guarded }) {
 		return
 	}
 	p.spoilt = make([]bool, wordsFor(len(e.game.Net.Facts)))

@@ -41,6 +41,11 @@ func randomActions(random *rand.Rand) *circuit.Network {
 		now := circuit.WireOf(1 + f)
 		net.Facts[f] = circuit.Fact{Initial: f == 0 || random.IntN(8) == 0, Now: now, Next: g.Or(append(adds[f], g.And(now, g.Or(deletes[f]...).Not()))...)}
 	}
+	if from, to := &net.Facts[0], &net.Facts[1]; random.IntN(4) == 0 {
+		// One fact turns into another, on a condition that may or may not be the same for both.
+		turns := g.And(circuit.WireOf(3+random.IntN(facts-2)), sometimes(), net.Roles[0].Moves[0].Does.Not())
+		from.Next, to.Next = g.And(from.Now, turns.Not()), g.Or(to.Now, g.And(from.Now, turns^Wire(random.IntN(4)/3)))
+	}
 	net.Nodes = g.Nodes
 	return net
 }

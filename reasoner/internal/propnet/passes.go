@@ -36,6 +36,18 @@ func (g *Graph) Optimise() *Graph {
 	return g
 }
 
+// Finish shares gates. That can leave a product with one reader, so it then tries to factor and share again.
+func (g *Graph) Finish() *Graph {
+	share := pass{"share", (*Graph).Share}
+	if g = g.run(share); g.Err() != nil || g.Size() > hugeGraph {
+		return g
+	}
+	if factored := g.run(pass{"factor", factor}); factored.Err() != nil || 32*factored.Size() < 31*g.Size() {
+		return factored.run(pass{"flatten", flatten}).run(share)
+	}
+	return g
+}
+
 // run skips a graph that has failed, and names the pass in which one fails.
 func (g *Graph) run(p pass) *Graph {
 	if g.Err() != nil {

@@ -57,8 +57,33 @@ func randomGraph(seed uint64) (g *Graph, facts []Wire) {
 	return g, facts
 }
 
+func TestAssumingRivalsKeepsTheOutputsWhereNoTwoHold(t *testing.T) {
+	changed := 0
+	for seed := range uint64(200) {
+		before, facts := randomGraph(seed)
+		after := before.AssumeRivals(map[int][]Wire{1: facts[1:3], 2: facts[:1], 3: facts[:1]})
+		if after != before {
+			changed++
+		}
+		for state := range 1 << len(facts) {
+			for _, move := range before.Choices[0] {
+				on := append(subset(facts, state), move)
+				want, got := evaluate(before.Nodes, on...), evaluate(after.Nodes, on...)
+				for i, w := range before.Outputs {
+					if want(w) != got(after.Outputs[i]) && (state&1 == 0 || state&6 == 0) {
+						t.Fatalf("seed %d: output %d differs in state %04b", seed, i, state)
+					}
+				}
+			}
+		}
+	}
+	if changed < 30 {
+		t.Errorf("only %d graphs changed", changed)
+	}
+}
+
 func TestEveryPassKeepsTheOutputs(t *testing.T) {
-	for _, p := range append([]pass{{"share", (*Graph).Share}, {"optimise", (*Graph).Optimise}}, round...) {
+	for _, p := range append([]pass{{"share", (*Graph).Share}, {"finish", (*Graph).Finish}, {"optimise", (*Graph).Optimise}}, round...) {
 		changed := 0
 		for seed := range uint64(200) {
 			before, facts := randomGraph(seed)

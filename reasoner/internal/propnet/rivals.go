@@ -1,6 +1,7 @@
 package propnet
 
 import (
+	"maps"
 	"slices"
 
 	"throng/internal/circuit"
@@ -64,12 +65,19 @@ func findSpoilers(limits budget.Limits, net *circuit.Network, phase *Phase, fact
 	next, legal := g.Outputs[:len(facts)], g.Outputs[len(facts):]
 	added := make([]Wire, len(facts))
 	for i := 0; i < len(facts) && g.Err() == nil; i++ {
-		added[i] = g.And(facts[i].Now.Not(), g.withoutFact(next[i], facts[i].Now, frameDepth))
+		added[i] = g.And(facts[i].Now.Not(), g.whereNot(next[i], facts[i].Now, frameDepth))
 	}
 	if g.Err() != nil {
 		return false
 	}
-	c := newCases(g.Nodes, slices.Concat(next, added))
+	beside, wires := g.addedBeside(facts, next, added), slices.Concat(next, added)
+	for _, byFact := range beside {
+		wires = slices.AppendSeq(wires, maps.Values(byFact))
+	}
+	if g.Err() != nil {
+		return false
+	}
+	c := newCases(g.Nodes, wires)
 	for first, work := 0, 0; first < len(moves); first += 64 {
 		if work += c.cost; work > maxCaseWork || !g.Work(c.cost) {
 			return false
@@ -87,7 +95,10 @@ func findSpoilers(limits budget.Limits, net *circuit.Network, phase *Phase, fact
 		for i, w := range added {
 			if adding := c.can[w] & (1<<count - 1); adding != 0 {
 				for j, stays := range next {
-					spoils[i][j] = spoils[i][j] || c.can[stays]&adding != 0
+					if both := c.can[stays] & adding; both != 0 && !spoils[i][j] {
+						w, known := beside[i][j]
+						spoils[i][j] = !known || c.can[w]&both != 0
+					}
 				}
 				work += len(next)
 			}
@@ -99,18 +110,52 @@ func findSpoilers(limits budget.Limits, net *circuit.Network, phase *Phase, fact
 // frameDepth is how far below a fact's next value its frame rule is looked for.
 const frameDepth = 4
 
-// withoutFact returns a wire that equals w where a fact is false.
-func (g *Graph) withoutFact(w, fact Wire, depth int) Wire {
+// addedBeside finds the facts i and j for which one gate decides both whether i is added and whether j
+// stays, as where a disc is turned over. It returns a wire for the first, given the second.
+func (g *Graph) addedBeside(facts []circuit.Fact, next, added []Wire) []map[int]Wire {
+	keeps, beside := map[int][]int{}, make([]map[int]Wire, len(facts))
+	for j, w := range next {
+		if frame := g.Nodes[w.Node()]; !w.Inverted() && len(frame) == 2 && frame[0] == facts[j].Now {
+			keeps[frame[1].Node()] = append(keeps[frame[1].Node()], j)
+		}
+	}
+	work := 0
+	var visit func(i, node, depth int)
+	visit = func(i, node, depth int) {
+		for _, j := range keeps[node] {
+			if _, known := beside[i][j]; !known && work < maxBesideWork {
+				beside[i][j], work = g.whereNot(added[i], g.Nodes[next[j].Node()][1].Not(), frameDepth), work+maxPeek*maxPeek
+			}
+		}
+		if inputs := g.Nodes[node]; depth > 0 && len(inputs) <= maxPeek && work < maxBesideWork {
+			for _, w := range inputs {
+				work++
+				visit(i, w.Node(), depth-1)
+			}
+		}
+	}
+	for i := 0; i < len(added) && len(keeps) > 0; i++ {
+		beside[i] = map[int]Wire{}
+		visit(i, added[i].Node(), frameDepth)
+	}
+	return beside
+}
+
+// maxBesideWork bounds that search, in wires.
+const maxBesideWork = 1 << 19
+
+// whereNot returns a wire that equals w where another is false.
+func (g *Graph) whereNot(w, other Wire, depth int) Wire {
 	inputs := g.Nodes[w.Node()]
-	if w.Node() == fact.Node() {
-		return circuit.False ^ w&1
+	if w.Node() == other.Node() {
+		return circuit.False ^ (w^other)&1
 	}
 	if len(inputs) == 0 || depth == 0 || depth < frameDepth && len(inputs) > maxPeek {
 		return w
 	}
 	reduced := make([]Wire, len(inputs))
 	for i, input := range inputs {
-		reduced[i] = g.withoutFact(input, fact, depth-1)
+		reduced[i] = g.whereNot(input, other, depth-1)
 	}
 	return g.And(reduced...) ^ w&1
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"throng/internal/circuit"
+	"throng/reasoner/internal/budget"
 )
 
 // Share gives a gate of its own to each group of inputs that several gates have
@@ -23,6 +24,7 @@ func (g *Graph) Share() *Graph {
 			}
 		}
 	}
+	allowance -= s.reuse(r.Meter, allowance/4)
 	// waiting[k] holds wires that share at most k gates with any other.
 	var waiting [][]Wire
 	wait := func(w Wire, bound int) {
@@ -94,6 +96,38 @@ type sharing struct {
 }
 
 type meeting struct{ search, count int32 }
+
+// reuse lets each gate stand for its inputs in the gates that have them all, since that needs no new one.
+// It returns the work done.
+func (s *sharing) reuse(meter *budget.Meter, allowance int) (work int) {
+	var order []int32
+	for n, inputs := range s.gates {
+		if inputs != nil {
+			order = append(order, int32(n))
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return len(s.gates[b]) - len(s.gates[a]) })
+	for _, n := range order {
+		inputs, gate := s.gates[n], circuit.WireOf(int(n))
+		rarest := slices.MinFunc(inputs, func(a, b Wire) int { return len(s.readers[a]) - len(s.readers[b]) })
+		if work += len(s.readers[rarest]); work > allowance || !meter.Work(len(s.readers[rarest])) {
+			break
+		}
+		for _, reader := range s.readers[rarest] {
+			wider := s.gates[reader]
+			if len(inputs) < 2 || len(wider) <= len(inputs) || slices.ContainsFunc(inputs, func(w Wire) bool { return !Contains(wider, w) }) {
+				continue
+			}
+			wider = without(wider, inputs)
+			at, _ := slices.BinarySearch(wider, gate)
+			s.gates[reader], s.readers[gate] = slices.Insert(wider, at, gate), append(s.readers[gate], reader)
+			for _, w := range inputs {
+				s.stale[w] = true
+			}
+		}
+	}
+	return work
+}
 
 // bestPartner returns the wire that meets w in the most gates.
 func (s *sharing) bestPartner(w Wire) (partner Wire, shared, work int) {
