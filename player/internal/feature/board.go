@@ -20,6 +20,8 @@ type board struct {
 	facts []input
 	// rivals has, for a fact's wire, those of all that can stand on its square.
 	rivals map[circuit.Wire][]circuit.Wire
+	// coordinates has a fact's arguments, less the one in which it differs from its rivals.
+	coordinates map[circuit.Wire][]term.Term
 	// squares holds their coordinates, and the first few arguments of each fact that stands on one.
 	squares map[string]bool
 }
@@ -48,7 +50,7 @@ func byRelation[T any](items []T, termOf func(T) term.Term) (groups [][]T) {
 }
 
 func (d *designer) findBoard(ctx context.Context) {
-	d.rivals, d.squares = map[circuit.Wire][]circuit.Wire{}, map[string]bool{}
+	d.rivals, d.coordinates, d.squares = map[circuit.Wire][]circuit.Wire{}, map[circuit.Wire][]term.Term{}, map[string]bool{}
 	relevant, forLegality := d.network.Relevant(true), circuit.Support(d.nodes, d.allLegality())
 	facts := slices.DeleteFunc(slices.Clone(d.network.Facts), func(f circuit.Fact) bool { return !relevant[f.Now.Node()] })
 	for _, relation := range byRelation(facts, func(f circuit.Fact) term.Term { return f.Term }) {
@@ -62,6 +64,7 @@ func (d *designer) findBoard(ctx context.Context) {
 				d.squares[fmt.Sprint(words[1:end])] = true
 			}
 			d.facts = append(d.facts, input{fact.Term, fact.Now, string(words[0] + " " + words[at])})
+			d.coordinates[fact.Now] = slices.Delete(words, at, at+1)[min(at, 1):]
 		}
 		for square, wires := range squares {
 			d.squares[square] = true

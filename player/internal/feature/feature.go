@@ -50,7 +50,7 @@ type input struct {
 type family []input
 
 // sources lists the ideas for derived inputs.
-var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach}
+var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach, (*designer).connections}
 
 // designer holds what the sources know of a game.
 type designer struct {

@@ -39,6 +39,16 @@ func (c column) changes() (count int) {
 	return count
 }
 
+// isLost reports whether a step makes the wire false.
+func (c column) isLost() bool {
+	for i, word := range c[:pairs/64] {
+		if word&^c[pairs/64+i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (c column) and(other column) column {
 	for i := range c {
 		c[i] &= other[i]
