@@ -12,8 +12,8 @@ const (
 	minRateInPlay = 0.001
 	// A whole class of inputs, and a head, move by these parts of the rate.
 	classShare, headShare = 0.3, 0.3
-	// lambda is that of Sutton's TD(λ).
-	lambda = 0.6
+	// These are the λ of Sutton's TD(λ), between opposed players and among others.
+	opposedLambda, otherLambda = 0.6, 0.4
 	// discount makes a sooner win the better one.
 	discount = 0.999
 	// minBatch is the fewest turns between updates.
@@ -79,14 +79,15 @@ func (l *learner) learn(g *game, goals []float32) {
 // prepare works out a game's targets and changes.
 func (l *learner) prepare(g *game, goals []float32) {
 	roles, before := l.net.roles, l.net.inputs.Initial
-	l.targets = append(append(l.targets[:0], g.best...), goals...)
-	for i := len(g.best) - 1; i >= roles; i-- {
-		// What followed a move that was not the best counts only by how it surprised.
-		expected := g.best[i]
-		if l.net.othersErr() && i%roles != g.movers[i/roles] {
-			expected = g.chosen[i]
-		}
-		target := min(max(expected+float32(lambda*(l.targets[i+roles]-g.chosen[i])), 0), 1)
+	// Opposed players learn the values of best play, so what followed another move counts only by how it surprised.
+	// The best of noisy values is too high, though. Unless an opponent's errors cancel that, it adds up over a game.
+	expected, lambda := g.chosen, float32(otherLambda)
+	if l.net.opposed {
+		expected, lambda = g.best, opposedLambda
+	}
+	l.targets = append(append(l.targets[:0], expected...), goals...)
+	for i := len(expected) - 1; i >= roles; i-- {
+		target := min(max(expected[i]+float32(lambda*(l.targets[i+roles]-g.chosen[i])), 0), 1)
 		l.targets[i] = 0.5 + float32(discount*(target-0.5))
 	}
 	l.changes, l.starts = l.changes[:0], append(l.starts[:0], 0)

@@ -55,10 +55,6 @@ func (s *shape) biasRow() int                { return len(s.inputs.Names) }
 func (s *shape) headRow(mover, role int) int { return s.biasRow() + 1 + mover*s.roles + role }
 func (s *shape) rowCount() int               { return s.headRow(s.roles+1, 0) }
 
-// othersErr says that a player's value allows for the others' noisy and random moves. Among three or more,
-// a move that harms one is often no mistake of the mover's, so best play is a poor guide.
-func (s *shape) othersErr() bool { return len(s.players) > 2 }
-
 // The first weights of inputs have this standard deviation, and those of the heads this size.
 const firstSpread, firstHead = 0.07, 0.15
 

@@ -72,7 +72,7 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	net := randomNet(random)
 	// With equal estimates at every turn, the targets are known.
-	g, leads := &game{}, []float32{discount * discount * lambda * lambda, discount * lambda, 1}
+	g, leads := &game{}, []float32{discount * discount * otherLambda * otherLambda, discount * otherLambda, 1}
 	goals := []float32{1, 0, 0.25}
 	type sample struct {
 		state engine.State
@@ -109,6 +109,18 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 		want := float32((high - weighed()) / (2 * step))
 		if copy(net.all, before); !near(p.gradient.row(r)[i], want, 1e-3) {
 			t.Errorf("row %d, unit %d: got %g, want %g", r, i, p.gradient.row(r)[i], want)
+		}
+	}
+}
+
+// The best of many noisy values is too high, and in a long game of trades the net came to expect 100 for both.
+func TestOnlyOpposedPlayersLearnFromMovesThatWereNotPlayed(t *testing.T) {
+	for opposed, want := range map[bool]float32{false: 0.5, true: 0.9} {
+		net := randomNet(rand.New(rand.NewPCG(3, 4)))
+		net.opposed = opposed
+		l, g := newLearner(net), &game{movers: []int{0, 0}, best: slices.Repeat([]float32{0.9}, 6), chosen: slices.Repeat([]float32{0.5}, 6)}
+		if l.prepare(g, g.chosen[:3]); !near(l.targets[3], want, 0.01) {
+			t.Errorf("opposed is %v: got %v, want %g", opposed, l.targets[3], want)
 		}
 	}
 }
