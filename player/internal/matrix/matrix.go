@@ -1,5 +1,5 @@
 // Package matrix estimates how to play one step in which several roles choose at once,
-// from the values of all its joint moves or of a sample of them.
+// from the values of its joint moves, or lists a sample where those are too many.
 package matrix
 
 import (
@@ -71,7 +71,7 @@ type Solver struct {
 	regrets, current, average, mass []float32
 }
 
-// Solve runs regret matching+ on joint moves as AppendJoints lists them, with a value for each role. Chance stays uniform.
+// Solve runs regret matching+ on all the joint moves as AppendJoints lists them, with a value for each role. Chance stays uniform.
 func (s *Solver) Solve(counts, joints []int, values []float32, chance int) {
 	s.starts = append(s.starts[:0], 0)
 	for role, count := range counts {

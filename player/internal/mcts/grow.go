@@ -1,6 +1,7 @@
 package mcts
 
 import (
+	"cmp"
 	"slices"
 
 	"throng/internal/engine"
@@ -282,9 +283,9 @@ func (w *worker) listProbes(n *node) {
 		for i, edges := 0, n.edges(); i < len(edges); i++ {
 			w.joints, w.probes = w.appendJoint(w.joints, n, edges[i].move), append(w.probes, probe{node: n, joint: uint64(i)})
 		}
-	} else if !w.traits.Sampled || matrix.Size(w.countMoves(n), maxProbedJoints) > 0 {
+	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
 		first := len(w.places)
-		w.listJoints(n, maxProbedJoints)
+		w.listJoints(n, cmp.Or(all, maxFan))
 		for places := range slices.Chunk(w.places[first:], w.roles) {
 			var joint uint64
 			for role, place := range places {

@@ -12,6 +12,8 @@ const (
 	minimaxWeight = 0.75
 	// Exploration is in mean errors of the evaluator, which differ twentyfold between games. Its weight counts by explorationScale.
 	minimaxExploration, explorationScale = 0.55, 0.15
+	// It is mixedExploration times that where roles move at once, since a move is only as good as the replies that it has met.
+	mixedExploration = 10
 	// virtualLoss is how much worse than its value a descent under way is taken to end.
 	virtualLoss = 0.3
 	// visitBonus is what each factor of e in its visits adds to a move when one is picked to play.
@@ -124,13 +126,28 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 
 // guessJoints values a new mixed node, and each role's moves, as the roles would play it.
 func (p *minimax) guessJoints(n *node, places []int, values []float32) {
-	p.joint.Solve(p.countMoves(n), places, values, p.chance)
+	if matrix.Size(p.countMoves(n), maxProbedJoints) == 0 {
+		p.guessFromSample(n, places, values)
+		return
+	}
+	p.joint.Solve(p.counts, places, values, p.chance)
 	for i := range n.edges() {
 		e := &n.edges()[i]
 		e.mean, e.guess, e.visits = p.joint.Worth[i], guessOf(min(p.joint.Worth[i], 1)), 1
 	}
 	for _, role := range p.players {
 		n.seats()[role].sum = float64(p.joint.Expected(values, role))
+	}
+}
+
+// guessFromSample takes plain means. To solve a sample of the joint moves would only find the luckiest.
+func (p *minimax) guessFromSample(n *node, places []int, values []float32) {
+	for at, value := range values {
+		n.seats()[at%p.roles].sum += float64(value) / float64(len(values)/p.roles)
+	}
+	p.valueMoves(n, places, values)
+	for i := range n.edges() {
+		n.edges()[i].guess = guessOf(n.edges()[i].mean)
 	}
 }
 
@@ -202,6 +219,9 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 	// Deep, narrow lines value a move best, so a node with few visits hardly explores. With many, its other moves keep a share.
 	total := float32(n.visits + 1)
 	usual := cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
+	if n.mover == mixed {
+		usual *= mixedExploration
+	}
 	bestScore := float32(-2)
 	priors := p.priors(n)
 	for i := range edges {

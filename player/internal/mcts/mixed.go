@@ -11,7 +11,7 @@ import (
 // That need not tend to an equilibrium, so at the root they match regrets instead (regret.go).
 
 const (
-	// maxProbedJoints is the most joint moves that are tried when their node is built.
+	// maxProbedJoints is the most joint moves that are all tried when their node is built.
 	maxProbedJoints = 96
 	// strayShare of picks are random, lest the roles' choices keep in step.
 	strayShare = 0.03
