@@ -19,8 +19,6 @@ type Traits struct {
 	Sampled bool
 	// Opposed says that there are two players, whose values add up to 1.
 	Opposed bool
-	// Priors says that the evaluator fills in Leaves.Priors.
-	Priors bool
 	// Read, if set, takes what the evaluator needs of the leaves in place of their states. The evaluator is not sampled.
 	Read engine.Reader
 }
@@ -37,8 +35,6 @@ type Leaves struct {
 
 	// The evaluator appends each leaf's value for each role to Values, from 0 to 1.
 	Values []float32
-	// It may append to Priors how much each leaf deserves to be explored, where 1 is the usual.
-	Priors []float32
 	// It notes here any playouts that it made, and the faults in the rules that they met.
 	Playouts int64
 	Faults   engine.Fault
@@ -60,7 +56,7 @@ type Group struct {
 
 // Reset empties the batch.
 func (l *Leaves) Reset(batch engine.Batch) {
-	*l = Leaves{Batch: batch, Groups: l.Groups[:0], Values: l.Values[:0], Priors: l.Priors[:0], states: l.states[:0], ends: l.ends[:0]}
+	*l = Leaves{Batch: batch, Groups: l.Groups[:0], Values: l.Values[:0], states: l.states[:0], ends: l.ends[:0]}
 }
 
 // Add appends a group.

@@ -24,16 +24,12 @@ func (p *averaging) fill() error {
 // first values are still out.
 func (p *averaging) choose(n *node, role int, edges []edge) (best int) {
 	cut := p.cutoff(n, role)
-	usual := cmp.Or(p.options.Exploration, averagingExploration) * p.spread[role] * sqrt(roughLog(n.visits+2))
+	reach := cmp.Or(p.options.Exploration, averagingExploration) * p.spread[role] * sqrt(roughLog(n.visits+2))
 	bestScore := float32(-2)
-	priors := p.priors(n)
 	for i := range edges {
-		e, reach := &edges[i], usual
+		e := &edges[i]
 		if e.visits == 0 {
 			return -1
-		}
-		if i < len(priors) {
-			reach *= priors[i]
 		}
 		score, visits := e.mean, float32(e.visits)
 		switch {
@@ -55,9 +51,9 @@ func (p *averaging) choose(n *node, role int, edges []edge) (best int) {
 }
 
 func (p *averaging) try(d *descent, n *node) bool {
-	untried := n.edges()[n.tried:]
+	untried := n.ownEdges()[n.tried:]
 	p.takeLanes(d, len(untried))
-	d.edges, d.first = untried[:d.lanes], int(n.tried)
+	d.edges = untried[:d.lanes]
 	n.tried += uint32(d.lanes)
 	return true
 }

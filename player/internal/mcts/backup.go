@@ -46,12 +46,13 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 		n := s.node
 		leaves += w.repay(d, s)
 		w.lock(n)
-		if w.lingers(d, s, child, leaves, g) {
+		e := w.edgeOf(*s)
+		if w.lingers(d, n, e, child, leaves, g) {
 			w.unlock(n)
 			w.linger(d, child, leaves)
 			return
 		}
-		if e := s.edge; e != nil {
+		if e != nil {
 			e.pending--
 			e.visits += uint32(leaves)
 			// The child knows best, since transpositions reach it too, unless it was recycled.
@@ -66,7 +67,7 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 				w.tighten(n)
 			}
 			g = w.policy.update(n, e, child, g)
-			if sure := n.bestSolved(); sure != nil && e.mean < sure.mean {
+			if sure := w.bestSolved(n); sure != nil && e.mean < sure.mean {
 				w.fallBack(sure, leaves)
 			}
 		} else {
@@ -108,8 +109,8 @@ func (w *worker) abandon(d *descent) {
 	for len(d.path) > 0 && d.path[len(d.path)-1].owed == 0 {
 		s := d.path[len(d.path)-1]
 		w.lock(s.node)
-		if s.edge != nil {
-			s.edge.pending--
+		if e := w.edgeOf(s); e != nil {
+			e.pending--
 		} else {
 			for _, p := range d.picks[len(d.picks)-w.roles:] {
 				p.edge.pending--

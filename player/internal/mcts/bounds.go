@@ -79,7 +79,7 @@ func (t *Tree) tighten(n *node) {
 		t.averageBounds(n)
 		return
 	}
-	mover, seats, edges := int(n.mover), n.seats(), n.edges()
+	mover, seats, edges := int(n.mover), n.seats(), t.edges(n)
 	best, ceiling := &edges[0], uint8(0)
 	for i := range edges {
 		e := &edges[i]
@@ -87,12 +87,12 @@ func (t *Tree) tighten(n *node) {
 		if e.floor > best.floor || e.floor == best.floor && e.solved() && t.compareProofs(e, best, mover) < 0 {
 			best = e
 		}
-		if e.solved() && (n.bestSolved() == nil || cmp.Or(compareSolved(e, n.bestSolved()), t.compareProofs(e, n.bestSolved(), mover)) < 0) {
+		if e.solved() && (t.bestSolved(n) == nil || cmp.Or(compareSolved(e, t.bestSolved(n)), t.compareProofs(e, t.bestSolved(n), mover)) < 0) {
 			n.solvedMoves = uint32(i) + 1
 		}
 	}
 	complete := !n.thinned || !t.assumed.Load()
-	if !complete {
+	if !complete || n.width < n.moves {
 		ceiling = t.top[mover]
 	}
 	floor := best.floor
@@ -107,8 +107,8 @@ func (t *Tree) tighten(n *node) {
 		n.proof.Store(1 + uint32(best.distance))
 	case !complete:
 	case t.tiesMatter():
-		if t.boundOthers(n); len(t.players) > 2 && t.winsAlone(n.bestSolved(), mover) {
-			t.solveBy(n, n.bestSolved())
+		if t.boundOthers(n); len(t.players) > 2 && t.winsAlone(t.bestSolved(n), mover) {
+			t.solveBy(n, t.bestSolved(n))
 			return
 		}
 		fallthrough
@@ -131,7 +131,7 @@ func (t *Tree) atHand(e *edge) bool { return e.solved() && e.child != 0 && t.nod
 // solveBy solves a node whose mover takes this move. Of more than two players it may take any
 // solved one that is as good, so each of the others is valued by the worst of those.
 func (t *Tree) solveBy(n *node, best *edge) {
-	edges := n.edges()
+	edges := t.edges(n)
 	for role := range t.roles {
 		value := t.node(best.child).value(role)
 		for i := 0; i < len(edges) && len(t.players) > 2; i++ {
@@ -146,7 +146,10 @@ func (t *Tree) solveBy(n *node, best *edge) {
 
 // boundOthers gives the roles that wait the widest bounds among the moves that the mover may take.
 func (t *Tree) boundOthers(n *node) {
-	cut, edges := t.cutoff(n, int(n.mover)), n.edges()
+	if n.width < n.moves {
+		return
+	}
+	cut, edges := t.cutoff(n, int(n.mover)), t.edges(n)
 	for _, role := range t.players {
 		low, high := t.top[role], uint8(0)
 		for i := 0; i < len(edges) && role != int(n.mover) && (low > 0 || high < t.top[role]); i++ {
@@ -171,7 +174,10 @@ func (t *Tree) boundsOf(r ref, role int) (floor, ceiling uint8) {
 // solveChoice solves a node once all the moves that its mover may take are. It takes the
 // best, and among equals the worst for the others.
 func (t *Tree) solveChoice(n *node) {
-	cut, edges, mover := t.cutoff(n, int(n.mover)), n.edges(), int(n.mover)
+	if n.width < n.moves {
+		return
+	}
+	cut, edges, mover := t.cutoff(n, int(n.mover)), t.edges(n), int(n.mover)
 	var best *edge
 	for i := range edges {
 		switch e := &edges[i]; {
@@ -205,7 +211,7 @@ func (t *Tree) fix(s *seat, value float64) {
 
 // averageBounds is tighten for a node at which chance moves.
 func (t *Tree) averageBounds(n *node) {
-	edges := n.edges()
+	edges := t.edges(n)
 	for _, role := range t.players {
 		low, high := 0, len(edges)-1
 		for i := range edges {

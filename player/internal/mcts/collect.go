@@ -100,7 +100,7 @@ func (c *collector) copyWords(old ref, count int) ref {
 
 func (c *collector) copyNode(from ref) ref {
 	old := c.node(from)
-	r := c.copyWords(from, c.words(int(old.mover), int(old.width), int(old.stateWords)))
+	r := c.copyWords(from, old.size())
 	old.lock.Store(moved)
 	old.next = r
 	c.copies = append(c.copies, r)
@@ -110,7 +110,10 @@ func (c *collector) copyNode(from ref) ref {
 		c.copyLinks(&n.links)
 		return r
 	}
-	edges := n.edges()
+	if n.width > n.room {
+		n.links = c.copyWords(n.links, edgeWords*int(n.moves))
+	}
+	edges := c.edges(n)
 	for i := range edges {
 		c.await(&edges[i].child)
 	}

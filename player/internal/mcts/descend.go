@@ -27,7 +27,7 @@ type descent struct {
 	steps int
 	built ref
 
-	// A sampling descent values these edges of at, from first on, or lanes of its joint moves.
+	// A sampling descent values these edges of at, or lanes of its joint moves, which are in worker.places from first on.
 	edges []edge
 	first int
 	lanes int
@@ -36,10 +36,19 @@ type descent struct {
 // A step leaves a node by an edge, or a mixed node by a link.
 type step struct {
 	node *node
-	edge *edge
 	link *link
+	// place is that of the edge.
+	place int
 	// owed counts the leaves below that have not been backed up through it.
 	owed int
+}
+
+// edgeOf returns the edge of a step, or nil. Its node must be locked.
+func (t *Tree) edgeOf(s step) *edge {
+	if s.link != nil {
+		return nil
+	}
+	return &t.edges(s.node)[s.place]
 }
 
 func (w *worker) newDescent(from *node) *descent {
@@ -104,19 +113,18 @@ func (w *worker) leave(d *descent, n *node) (child ref, moved bool) {
 	if n.tried < n.width && w.policy.try(d, n) {
 		return 0, false
 	}
-	var e *edge
+	var place int
 	if n.draw == byChance {
-		e = w.leastVisited(n)
-	} else if place := w.policy.choose(n, int(n.mover), n.edges()[:n.tried]); place >= 0 {
-		if e = &n.edges()[place]; place+1 == int(n.tried) {
-			n.admitBest()
-		}
+		place = w.leastVisited(n)
+	} else if place = w.policy.choose(n, int(n.mover), w.edges(n)[:n.tried]); place+1 == int(n.tried) {
+		w.admitBest(n)
 	}
-	if e == nil {
+	if place < 0 {
 		return 0, false
 	}
+	e := &w.edges(n)[place]
 	e.pending++
-	d.path = append(d.path, step{node: n, edge: e})
+	d.path = append(d.path, step{node: n, place: place})
 	if e.child == 0 {
 		d.joint = w.appendJoint(d.joint[:0], n, e.move)
 	}
@@ -128,16 +136,16 @@ func (w *worker) takeLanes(d *descent, wanted int) {
 	w.taken += d.lanes
 }
 
-// leastVisited picks chance's move, or returns nil while first values are still out.
-func (w *worker) leastVisited(n *node) (best *edge) {
-	edges, weight, least := n.edges(), uint32(w.policy.weight()), uint32(math.MaxUint32)
+// leastVisited picks chance's move, or returns -1 while first values are still out.
+func (w *worker) leastVisited(n *node) (best int) {
+	edges, weight, least := n.ownEdges(), uint32(w.policy.weight()), uint32(math.MaxUint32)
 	for i := range edges {
 		e := &edges[i]
 		if e.visits == 0 {
-			return nil
+			return -1
 		}
 		if visits := e.visits + weight*uint32(e.pending); visits < least {
-			best, least = e, visits
+			best, least = i, visits
 		}
 	}
 	return best

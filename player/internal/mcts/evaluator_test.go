@@ -25,11 +25,11 @@ const doors = `(role a) (role b) (role c) (after a b) (after b c) (after c a) (i
 	(<= (goal ?r 100) (twice ?r)) (<= (goal ?r 0) (role ?r) (not (twice ?r)))`
 
 // table is an evaluator that goes by the facts alone. Every role likes to have begun
-// with one door, and the priors, if there are any, point to another.
+// with one door.
 type table struct {
-	engine         engine.Engine
-	traits         evaluator.Traits
-	liked, pointed int
+	engine engine.Engine
+	traits evaluator.Traits
+	liked  int
 }
 
 func (e table) Traits() evaluator.Traits { return e.traits }
@@ -39,16 +39,13 @@ func (e table) NewFunc() func(*evaluator.Leaves) {
 		for _, g := range l.Groups {
 			for leaf := g.First; leaf < g.First+g.Count; leaf++ {
 				facts := fmt.Sprint(e.engine.Facts(l.State(leaf)))
-				opened := func(role, door int, yes, no float32) float32 {
-					if strings.Contains(facts, fmt.Sprintf("(opened %s 0 %d)", e.engine.Roles()[role], door)) {
-						return yes
+				for _, role := range e.engine.Roles() {
+					value := float32(0.4)
+					if strings.Contains(facts, fmt.Sprintf("(opened %s 0 %d)", role, e.liked)) {
+						value = 0.9
 					}
-					return no
+					l.Values = append(l.Values, value)
 				}
-				for role := range e.engine.Roles() {
-					l.Values = append(l.Values, opened(role, e.liked, 0.9, 0.4))
-				}
-				l.Priors = append(l.Priors, opened(g.Mover, e.pointed, 20, 0.1))
 			}
 		}
 	}
@@ -58,10 +55,8 @@ func TestAnEvaluatorSteersTheTree(t *testing.T) {
 	for _, backend := range []string{"prover", "portable"} {
 		e := compile(t, doors, backend)
 		for _, sampled := range []bool{false, true} {
-			for want, values := range map[string]table{
-				"(open 3)": {e, evaluator.Traits{Name: "table", Sampled: sampled}, 3, 0},
-				"(open 6)": {e, evaluator.Traits{Name: "table", Sampled: sampled, Priors: true}, 0, 6},
-			} {
+			for _, door := range []int{3, 6} {
+				want, values := fmt.Sprintf("(open %d)", door), table{e, evaluator.Traits{Name: "table", Sampled: sampled}, door}
 				tree := New(e, Options{Threads: 1, Evaluator: values})
 				search(t, tree, 2000)
 				tree.collect()
@@ -74,12 +69,12 @@ func TestAnEvaluatorSteersTheTree(t *testing.T) {
 	}
 }
 
-// In bids, each of two roles names one of 20 numbers at once, twice over.
-const bids = `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 2)))
+// In bids, each of two roles names one of 20 numbers at once, nine times over.
+const bids = `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 9)))
 	(<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (number ?n))
 	(<= (next (named ?r ?n)) (does ?r (name ?n))) (<= (goal ?r ?n) (true (named ?r ?n)))
 	(<= (number ?n) (succ ?n ?m)) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6) (succ 6 7) (succ 7 8) (succ 8 9) (succ 9 10)
-	(succ 10 11) (succ 11 12) (succ 12 13) (succ 13 14) (succ 14 15) (succ 15 16) (succ 16 17) (succ 17 18) (succ 18 19) (succ 19 20)`
+	(succ 10 11) (succ 11 12) (succ 12 13) (succ 13 14) (succ 14 15) (succ 15 16) (succ 16 17) (succ 17 18) (succ 18 100) (succ 100 101)`
 
 // luck gives every leaf 0 or 1 for each role, by the toss of a coin.
 type luck struct{ *rand.Rand }

@@ -67,8 +67,8 @@ func (w *worker) grow() error {
 		expanded := built.next == unfinished
 		child := w.finish(d.built)
 		w.lock(last.node)
-		if last.edge != nil {
-			last.edge.child, last.edge.steps = child, uint8(d.steps)
+		if e := w.edgeOf(last); e != nil {
+			e.child, e.steps = child, uint8(d.steps)
 		} else {
 			last.link.child, last.link.steps = child, uint8(d.steps)
 		}
@@ -170,7 +170,7 @@ func (w *worker) end(lane int) ref {
 		return r
 	}
 	w.noteTotal(int32(total))
-	r := w.newNode(&w.cursor, ended, 0, goals)
+	r := w.newNode(&w.cursor, ended, 0, 0, goals)
 	n := w.node(r)
 	for role, goal := range w.goals {
 		n.seats()[role].setBounds(uint8(goal), uint8(goal))
@@ -208,13 +208,21 @@ func (w *worker) readMoves(of int) (moves []engine.Move) {
 
 // newTurn makes a node that is still to be probed, at which the other roles play w.firsts.
 func (w *worker) newTurn(at position, mover int, moves []engine.Move, draw draw) ref {
-	r := w.newNode(&w.cursor, mover, len(moves), at)
+	room := len(moves)
+	if w.canWait(moves, draw) {
+		room = firstEdges
+	}
+	r := w.newNode(&w.cursor, mover, len(moves), room, at)
 	n := w.node(r)
 	n.next, n.draw = unfinished, draw
 	for role, move := range w.firsts {
 		n.seats()[role].only = int32(move)
 	}
-	w.shuffleInto(n.edges(), moves, edge{ceiling: w.top[mover]})
+	if room < len(moves) {
+		n.setWaiting(moves)
+	} else {
+		w.shuffleInto(n.ownEdges(), moves, edge{ceiling: w.top[mover]})
+	}
 	w.fresh = append(w.fresh, n)
 	return r
 }
@@ -256,8 +264,8 @@ func (w *worker) probe() error {
 			if p.end = w.end(lane); p.node.mover == mixed {
 				l := w.linkOf(p.node, p.joint)
 				l.child, l.steps = p.end, 1
-			} else if p.node.draw != beforeChance {
-				p.node.edges()[p.joint].child = p.end
+			} else if p.node.draw != beforeChance && p.node.width > 0 {
+				p.node.ownEdges()[p.joint].child = p.end
 			}
 		}
 		w.policy.probed()
@@ -273,14 +281,17 @@ func (w *worker) listProbes(n *node) {
 	before, state := len(w.probes), n.state()
 	if n.draw == beforeChance {
 		for _, outcome := range w.outcomes[n] {
-			for _, e := range n.edges() {
+			for _, e := range n.ownEdges() {
 				w.joints, w.probes = w.appendJoint(w.joints, n, e.move), append(w.probes, probe{node: n})
 				w.joints[len(w.joints)-w.roles+w.chance] = outcome
 			}
 		}
 		delete(w.outcomes, n)
 	} else if n.mover != mixed {
-		for i, edges := 0, n.edges(); i < len(edges); i++ {
+		for _, m := range n.waiting() {
+			w.joints, w.probes = w.appendJoint(w.joints, n, n.moveOf(m)), append(w.probes, probe{node: n})
+		}
+		for i, edges := 0, n.ownEdges(); i < len(edges); i++ {
 			w.joints, w.probes = w.appendJoint(w.joints, n, edges[i].move), append(w.probes, probe{node: n, joint: uint64(i)})
 		}
 	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
@@ -314,15 +325,12 @@ func (w *worker) finish(r ref) ref {
 		}
 		return w.publish(r)
 	}
-	edges, priors := n.edges(), w.priors(n)
+	edges := w.edges(n)
 	for i := range edges {
 		if e := &edges[i]; e.child != 0 {
 			e.steps, e.visits = 1, 1
 			e.adoptBounds(w.node(e.child), int(n.mover))
 			edges[i], edges[n.tried] = edges[n.tried], edges[i]
-			if priors != nil {
-				priors[i], priors[n.tried] = priors[n.tried], priors[i]
-			}
 			n.tried++
 		}
 	}

@@ -50,12 +50,14 @@ func search(t testing.TB, tree *Tree, leaves int) {
 		if n.lock.Load() != 0 || !tree.isAfterChoice(n) && tree.node(tree.find(position{n.state(), tree.hashOf(n.state(), n.mover == ended)}, n.mover == ended)) != n {
 			t.Fatalf("a node is locked or not in the table: %+v", n)
 		}
-		for i, e := range n.edges() {
-			inOrder := (e.visits > 0) == (i < int(n.tried))
-			if !tree.traits.Sampled && i >= int(n.tried) && n.mover != mixed {
-				inOrder = e.visits == 1 && e.child == 0 && e.guess <= n.edges()[n.tried-1].guess
+		edges := tree.edges(n)
+		for _, m := range n.waiting() {
+			if e, last := tree.edgeFor(n, m), edges[len(edges)-1]; e.guess > last.guess || last.child != 0 || slices.ContainsFunc(edges, func(other edge) bool { return other.move == e.move }) {
+				t.Fatalf("%+v waits behind %+v", e, edges)
 			}
-			if e.pending != 0 || n.mover != mixed && !inOrder || e.floor > e.ceiling {
+		}
+		for i, e := range edges {
+			if e.pending != 0 || n.mover != mixed && (e.visits > 0) != (i < int(n.tried)) || e.floor > e.ceiling {
 				t.Fatalf("edge %d of %d tried is in disorder: %+v", i, n.tried, e)
 			}
 		}
@@ -79,14 +81,14 @@ func (t *Tree) nodes(yield func(*node) bool) {
 		if !yield(n) {
 			return
 		}
-		for links := []ref{n.links}; len(links) > 0; links = links[1:] {
+		for links := []ref{n.links}; len(links) > 0 && n.mover == mixed; links = links[1:] {
 			if links[0] != 0 {
 				l := t.link(links[0])
 				open, links = append(open, l.child), append(links, l.below[:]...)
 			}
 		}
 		if n.mover >= 0 {
-			for _, e := range n.edges() {
+			for _, e := range t.edges(n) {
 				open = append(open, e.child)
 			}
 		}

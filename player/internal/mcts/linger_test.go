@@ -11,7 +11,7 @@ import (
 func TestLingeringDescentsRepayAllThatTheyOwe(t *testing.T) {
 	e := compile(t, doors, "portable")
 	for _, threads := range []int{1, 2} {
-		tree := New(e, Options{Threads: threads, Exploration: 20, Evaluator: table{e, evaluator.Traits{}, 3, 0}})
+		tree := New(e, Options{Threads: threads, Exploration: 20, Evaluator: table{e, evaluator.Traits{}, 3}})
 		for range 5 {
 			search(t, tree, 4000)
 		}
@@ -21,7 +21,7 @@ func TestLingeringDescentsRepayAllThatTheyOwe(t *testing.T) {
 		// Without transpositions, a node has its own first value and all that its children have.
 		for n := range tree.nodes {
 			visits, sums := n.visits, []float64{n.seats()[0].sum, n.seats()[1].sum}
-			for _, e := range n.edges() {
+			for _, e := range tree.edges(n) {
 				for role := 0; e.child != 0 && role < len(sums); role++ {
 					sums[role] -= tree.node(e.child).seats()[role].sum
 				}
@@ -43,7 +43,7 @@ func TestADescentThatClosesACycleReturns(t *testing.T) {
 		(<= (next (at ?r ?c)) (does ?r (go ?c))) (<= (next (at ?r ?c)) (does ?r wait) (true (at ?r ?c)))
 		(<= (next (left ?r)) (does ?r quit)) (<= terminal (true (left ?r)))
 		(<= (goal ?r 0) (true (left ?r))) (<= (goal ?r 100) (true (left ?s)) (other ?r ?s))`, "portable")
-	tree := New(e, Options{Threads: 1, Evaluator: table{e, evaluator.Traits{Opposed: true}, 0, 0}})
+	tree := New(e, Options{Threads: 1, Evaluator: table{e, evaluator.Traits{Opposed: true}, 0}})
 	search(t, tree, 130)
 	for _, d := range tree.workers[0].idle {
 		if cap(d.path) > 512 {

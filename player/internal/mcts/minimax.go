@@ -87,7 +87,7 @@ func (p *minimax) expand() error {
 				values = averageOutcomes(values, int(n.width)*p.roles)
 			}
 			p.guessMoves(n, values)
-			p.setPriors(n, 0, g.First, g.Count)
+			p.addEndings(n, p.probes[g.First:])
 		}
 	}
 	p.seen += p.pending.Count
@@ -96,12 +96,17 @@ func (p *minimax) expand() error {
 
 // guessMoves gives a new node's moves their values, and the node those of the best.
 func (p *minimax) guessMoves(n *node, values []float32) {
-	edges, mover, best := n.edges(), int(n.mover), 0
-	for i := range edges {
-		e := &edges[i]
-		e.mean = values[i*p.roles+mover]
-		if e.guess, e.visits = guessOf(e.mean), 1; e.guess > n.guess {
-			n.guess, best = e.guess, i
+	edges, waiting, mover, best := n.ownEdges(), n.waiting(), int(n.mover), 0
+	for i := range int(n.moves) {
+		value := values[i*p.roles+mover]
+		g := guessOf(value)
+		if g > n.guess {
+			n.guess, best = g, i
+		}
+		if waiting != nil {
+			waiting[i] |= waitingMove(g) << 16
+		} else {
+			edges[i].mean, edges[i].guess, edges[i].visits = value, g, 1
 		}
 	}
 	if n.draw == byChance {
@@ -124,6 +129,15 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 	}
 }
 
+// addEndings gives edges to the waiting moves of a new node that end the game.
+func (p *minimax) addEndings(n *node, probes []probe) {
+	for i := len(n.waiting()) - 1; i >= 0; i-- {
+		if end := probes[i].end; end != 0 {
+			p.addEdge(n, i).child = end
+		}
+	}
+}
+
 // guessJoints values a new mixed node, and each role's moves, as the roles would play it.
 func (p *minimax) guessJoints(n *node, places []int, values []float32) {
 	if matrix.Size(p.countMoves(n), maxProbedJoints) == 0 {
@@ -131,8 +145,8 @@ func (p *minimax) guessJoints(n *node, places []int, values []float32) {
 		return
 	}
 	p.joint.Solve(p.counts, places, values, p.chance)
-	for i := range n.edges() {
-		e := &n.edges()[i]
+	for i := range n.ownEdges() {
+		e := &n.ownEdges()[i]
 		e.mean, e.guess, e.visits = p.joint.Worth[i], guessOf(min(p.joint.Worth[i], 1)), 1
 	}
 	for _, role := range p.players {
@@ -146,8 +160,8 @@ func (p *minimax) guessFromSample(n *node, places []int, values []float32) {
 		n.seats()[at%p.roles].sum += float64(value) / float64(len(values)/p.roles)
 	}
 	p.valueMoves(n, places, values)
-	for i := range n.edges() {
-		n.edges()[i].guess = guessOf(n.edges()[i].mean)
+	for i := range n.ownEdges() {
+		n.ownEdges()[i].guess = guessOf(n.ownEdges()[i].mean)
 	}
 }
 
@@ -163,12 +177,12 @@ func meanGuess(edges []edge) guess {
 // move further, and backs the child up.
 func (p *minimax) arrive(d *descent, built *node) {
 	var off float32
-	if last := d.path[len(d.path)-1]; last.edge != nil {
+	if last := d.path[len(d.path)-1]; last.link == nil {
 		p.lock(built)
 		g := p.inherited(built.guess, built, last.node, built.mean(int(last.node.mover)))
 		p.unlock(built)
 		p.lock(last.node)
-		off = last.edge.guess.share() - g.share()
+		off = p.edgeOf(last).guess.share() - g.share()
 		p.unlock(last.node)
 	} else {
 		role := p.players[p.random.IntN(len(p.players))]
@@ -183,26 +197,9 @@ func (p *minimax) arrive(d *descent, built *node) {
 	p.settle(d)
 }
 
-// admitBest adds the best of the other edges to those to choose from. They differ only by their
-// guesses, so the rest can wait until it has been chosen.
-func (n *node) admitBest() {
-	rest := n.edges()[n.tried:]
-	if len(rest) == 0 {
-		return
-	}
-	var best uint64
-	for i := range rest {
-		best = max(best, uint64(rest[i].guess)<<32|uint64(i))
-	}
-	rest[0], rest[uint32(best)] = rest[uint32(best)], rest[0]
-	n.tried++
-}
-
 func (p *minimax) admit(n *node) {
-	if p.traits.Priors || n.draw == byChance {
-		n.tried = n.width
-	}
-	n.admitBest()
+	n.tried = n.width
+	p.admitBest(n)
 }
 
 func (p *minimax) try(*descent, *node) bool { return false }
@@ -218,17 +215,13 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 	cut := p.cutoff(n, role)
 	// Deep, narrow lines value a move best, so a node with few visits hardly explores. With many, its other moves keep a share.
 	total := float32(n.visits + 1)
-	usual := cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
+	reach := cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
 	if n.mover == mixed {
-		usual *= mixedExploration
+		reach *= mixedExploration
 	}
 	bestScore := float32(-2)
-	priors := p.priors(n)
 	for i := range edges {
-		e, reach := &edges[i], usual
-		if i < len(priors) {
-			reach *= priors[i]
-		}
+		e := &edges[i]
 		visits := float32(e.visits + uint32(e.pending))
 		score := e.blend() + reach/visits
 		if score <= bestScore {
@@ -261,11 +254,11 @@ func (p *minimax) update(n *node, e *edge, child *node, g guess) guess {
 	}
 	was := e.guess
 	if e.guess = g; n.draw == byChance {
-		n.guess = meanGuess(n.edges())
+		n.guess = meanGuess(n.ownEdges())
 	} else if g >= n.guess {
 		n.guess = g
 	} else if was == n.guess {
-		edges := n.edges()[:n.tried]
+		edges := p.edges(n)
 		for i := range edges {
 			g = max(g, edges[i].guess)
 		}

@@ -29,7 +29,7 @@ type pick struct {
 
 // buildMixed makes a node of the legal moves just read, and lists its probes.
 func (w *worker) buildMixed(at position) ref {
-	r := w.newNode(&w.cursor, mixed, len(w.legal), at)
+	r := w.newNode(&w.cursor, mixed, len(w.legal), len(w.legal), at)
 	n := w.node(r)
 	n.next = unfinished
 	for role, count := range w.counts {
@@ -46,7 +46,7 @@ func (w *worker) buildMixed(at position) ref {
 
 // edgesByRole iterates over the roles of a mixed node and their moves.
 func (n *node) edgesByRole(yield func(int, []edge) bool) {
-	edges, seats := n.edges(), n.seats()
+	edges, seats := n.ownEdges(), n.seats()
 	for role := range seats {
 		count := seats[role].only
 		if !yield(role, edges[:count]) {

@@ -9,7 +9,7 @@ import (
 )
 
 // A node is a position. In the arena this header is followed by a seat for
-// each role, then the edges, then the state, and perhaps the priors.
+// each role, then room for edges, then the state, and any moves that wait (waiting.go).
 type node struct {
 	lock atomic.Uint32
 	// proof is 0 until the node is solved, which leaves nothing to learn below it,
@@ -21,13 +21,15 @@ type node struct {
 	mover      int16 // the role that chooses, or mixed, or ended
 	roles      uint16
 	stateWords uint32
-	width      uint32 // the number of edges
+	// moves counts those that can have an edge, and room the edges that fit in the node itself.
+	moves, room uint32
 
 	// The rest is guarded by the lock.
-	// edges[:tried] have been given playouts, or if they were guessed, are those to choose from.
+	width uint32 // the number of edges
+	// edges[:tried] have been valued.
 	tried  uint32
 	visits uint32
-	links  ref // of a mixed node: its joint moves so far
+	links  ref // a mixed node's joint moves so far, or the edges that have outgrown another
 	// solvedMoves counts the joint moves of a mixed node that are solved. At any other
 	// node it is 1 + the place of the best edge that is, or 0.
 	solvedMoves uint32
@@ -105,15 +107,15 @@ const (
 	linkWords   = int(unsafe.Sizeof(link{}) / 8)
 )
 
-func nodeWords(roles, width, stateWords int) int {
-	return headerWords + roles*seatWords + width*edgeWords + stateWords
+func nodeWords(roles, room, stateWords int) int {
+	return headerWords + roles*seatWords + room*edgeWords + stateWords
 }
 
-// words is the size of a node.
-func (t *Tree) words(mover, width, stateWords int) int {
-	words := nodeWords(t.roles, width, stateWords)
-	if t.traits.Priors && mover >= 0 {
-		words += (width + 1) / 2
+// size is in words.
+func (n *node) size() int {
+	words := nodeWords(int(n.roles), int(n.room), int(n.stateWords))
+	if n.room < n.moves {
+		words += int(n.moves+1) / 2
 	}
 	return words
 }
@@ -126,26 +128,11 @@ func part[T any](n *node, word int, count uint32) []T {
 	return unsafe.Slice((*T)(unsafe.Add(unsafe.Pointer(n), 8*word)), count)
 }
 
-func (n *node) seats() []seat { return part[seat](n, headerWords, uint32(n.roles)) }
-func (n *node) edges() []edge { return part[edge](n, nodeWords(int(n.roles), 0, 0), n.width) }
+func (n *node) seats() []seat    { return part[seat](n, headerWords, uint32(n.roles)) }
+func (n *node) ownEdges() []edge { return part[edge](n, nodeWords(int(n.roles), 0, 0), n.width) }
 
 func (n *node) state() engine.State {
-	return part[uint64](n, nodeWords(int(n.roles), int(n.width), 0), n.stateWords)
-}
-
-// priors returns the evaluator's weights for exploring the edges, or nil.
-func (t *Tree) priors(n *node) []float32 {
-	if !t.traits.Priors || n.mover < 0 {
-		return nil
-	}
-	return part[float32](n, nodeWords(int(n.roles), int(n.width), int(n.stateWords)), n.width)
-}
-
-// setPriors copies those of count leaves to the edges from at on.
-func (w *worker) setPriors(n *node, at, first, count int) {
-	if priors := w.priors(n); priors != nil {
-		copy(priors[at:], w.pending.Priors[first:][:count])
-	}
+	return part[uint64](n, nodeWords(int(n.roles), int(n.room), 0), n.stateWords)
 }
 
 func (n *node) solved() bool { return n.proof.Load() != 0 }
@@ -161,11 +148,11 @@ func (n *node) exact() bool {
 }
 
 // bestSolved returns the solved edge with the highest value, or nil.
-func (n *node) bestSolved() *edge {
+func (t *Tree) bestSolved(n *node) *edge {
 	if n.solvedMoves == 0 {
 		return nil
 	}
-	return &n.edges()[n.solvedMoves-1]
+	return &t.edges(n)[n.solvedMoves-1]
 }
 
 // mean is a role's average over the node's visits, until the node is solved.
@@ -246,13 +233,16 @@ func (t *Tree) node(r ref) *node { return (*node)(t.arena.at(r)) }
 func (t *Tree) link(r ref) *link { return (*link)(t.arena.at(r)) }
 
 // newNode allocates a node that nothing is known of, and that is not yet in the table.
-func (t *Tree) newNode(c *cursor, mover, width int, at position) ref {
-	size := t.words(mover, width, len(at.state))
-	r := t.arena.allocate(c, size)
-	clear(t.arena.words(r, size))
+// Unless all its moves have room for an edge, none has one yet.
+func (t *Tree) newNode(c *cursor, mover, moves, room int, at position) ref {
+	shape := node{mover: int16(mover), roles: uint16(t.roles), moves: uint32(moves), room: uint32(room), stateWords: uint32(len(at.state))}
+	r := t.arena.allocate(c, shape.size())
+	clear(t.arena.words(r, nodeWords(t.roles, 0, 0)))
 	n := t.node(r)
-	n.mover, n.roles, n.width, n.stateWords = int16(mover), uint16(t.roles), uint32(width), uint32(len(at.state))
-	n.hash = at.hash
+	n.mover, n.roles, n.moves, n.room, n.stateWords, n.hash = shape.mover, shape.roles, shape.moves, shape.room, shape.stateWords, at.hash
+	if room == moves {
+		n.width = n.moves
+	}
 	copy(n.state(), at.state)
 	for role, top := range t.top {
 		n.seats()[role].setBounds(0, top)

@@ -99,7 +99,7 @@ func (w *worker) record(d *descent, first int) {
 	w.lock(n)
 	var sure *edge
 	if w.tiesMatter() && n.mover != mixed {
-		sure = n.bestSolved() // a win need not solve such a node, but it is what the mover will play
+		sure = w.bestSolved(n) // a win need not solve such a node, but it is what the mover will play
 	}
 	clear(w.sums)
 	for lane := range d.lanes {
@@ -115,7 +115,6 @@ func (w *worker) record(d *descent, first int) {
 	for i := range d.edges {
 		d.edges[i].visits, d.edges[i].mean = 1, results[i*w.roles+int(n.mover)]
 	}
-	w.setPriors(n, d.first, first, len(d.edges))
 	visits, g := w.credit(n, d.lanes), n.guess
 	if n.mover == mixed && !n.solved() {
 		w.valueMoves(n, w.places[d.first:][:d.lanes*w.roles], results)

@@ -145,7 +145,10 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	mover := int(n.mover)
 	choices = make([][]choice, t.roles)
 	t.lock(n)
-	edges := slices.Clone(n.edges())
+	edges := slices.Clone(t.edges(n))
+	for _, m := range n.waiting() {
+		edges = append(edges, t.edgeFor(n, m))
+	}
 	for role := range choices {
 		if role != t.chooser(n) {
 			choices[role] = []choice{n.choice(role, engine.Move(n.seats()[role].only), n.visits, n.value(role))}

@@ -23,13 +23,13 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100999 leaves, 101320 playouts, (drop 4) with 100517 visits at 65.2880"},
+	{signPlayouts, "connectfour", "100727 leaves, 101139 playouts, (drop 4) with 99790 visits at 64.7445"},
 	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "101862 leaves, 58167 playouts, (ride 2 2) with 176416 visits at 49.7036"},
+	{signPlayouts, "lightcycles", "101168 leaves, 58239 playouts, (ride 2 2) with 144455 visits at 49.6409"},
 	{signPlayouts, "trio", "100638 leaves, 343840 playouts, (mark 3 3) with 95170 visits at 92.5074"},
-	{signNet, "breakthrough", "100201 leaves, 0 playouts, (move 5 2 5 3) with 1134 visits at 50.2864"},
-	{signNet, "tictactoe", "7392 leaves, 0 playouts, (mark 3 1) with 282 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 8 2 8 3) with 15 visits at 50.4492"},
+	{signNet, "breakthrough", "100607 leaves, 0 playouts, (move 4 2 4 3) with 1963 visits at 51.2682"},
+	{signNet, "tictactoe", "7118 leaves, 0 playouts, (mark 1 3) with 342 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 1 2 1 3) with 15 visits at 50.4492"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }
