@@ -56,7 +56,7 @@ func TestLanesAgreeWithTheProverHoweverTheyAreLoaded(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		transitions := transitionsOf(engine.Of(compile(t, rules, prover)), random)
 		eachLaneEngine(t, rules, func(t *testing.T, e engine.Engine, b engine.Batch) {
-			for _, shape := range [][2]int{{b.Lanes(), 1}, {b.Lanes() - 1, 90}, {65, 9}, {64, 1}, {5, 2}} {
+			for _, shape := range [][2]int{{b.Lanes(), 1}, {b.Lanes() - 1, 90}, {65, 9}, {64, 1}, {40, 2}, {5, 2}} {
 				used, longestRun := shape[0], shape[1]
 				var states []engine.State
 				var moves []engine.Move

@@ -35,15 +35,17 @@ type batch struct {
 	used   mask
 	runs   []run
 	tile   tile
-	queue  []reached
+	flips  []flip
+	walk   walk
 	// blank marks the chunks of State that are known to be false in every lane.
 	blank []bool
 	// known says which answers are up to date with State.
 	known answers
 	// applied says that Apply came after Load, so that there are percepts.
-	applied     bool
-	states      rows
-	legal, sees []rows
+	applied bool
+	states  rows
+	legal   []moveRows
+	sees    []rows
 
 	playouts
 }
@@ -58,7 +60,7 @@ func (e *Engine) NewBatch(seed uint64) engine.Batch {
 	for i := int(g.Random) * b.words; i < int(g.End)*b.words; i++ {
 		b.memory[i] = random.Uint64()
 	}
-	b.legal, b.sees = make([]rows, len(g.Roles)), make([]rows, len(g.Roles))
+	b.legal, b.sees = make([]moveRows, len(g.Roles)), make([]rows, len(g.Roles))
 	b.blank = make([]bool, wordsFor(len(g.Net.Facts)))
 	b.playouts = newPlayouts(b.Lanes(), g)
 	return b
@@ -128,7 +130,7 @@ func (b *batch) needLegal() {
 	b.inspect.Run(b.memory)
 	for role, legality := range b.legality {
 		if legality.Trie == nil {
-			b.turn(&b.legal[role], legality.First, b.MoveCount(role))
+			b.turn(&b.legal[role].rows, legality.First, b.MoveCount(role))
 		} else {
 			b.search(&b.legal[role], legality.Trie, b.MoveCount(role))
 		}
@@ -138,7 +140,7 @@ func (b *batch) needLegal() {
 
 func (b *batch) Legal(lane, role int, into []engine.Move) []engine.Move {
 	b.needLegal()
-	return appendOnes(into, b.legal[role].of(lane))
+	return b.legal[role].appendMoves(into, lane)
 }
 
 func (b *batch) Percepts(lane, role int, into []engine.Percept) []engine.Percept {

@@ -2,9 +2,20 @@ package machine
 
 import (
 	"math/bits"
+	"slices"
 )
 
 func wordsFor(bits int) int { return (bits + 63) / 64 }
+
+// zeroed returns so many zeros, in the same memory if there is room.
+func zeroed(words []uint64, count int) []uint64 {
+	words = slices.Grow(words[:0], count)[:count]
+	clear(words)
+	return words
+}
+
+// nonzero is 1 or 0, and takes no branch.
+func nonzero(word uint64) int { return int((word | -word) >> 63) }
 
 func setBit(words []uint64, i int)      { words[i>>6] |= 1 << (i & 63) }
 func hasBit(words []uint64, i int) bool { return words[i>>6]>>(i&63)&1 == 1 }

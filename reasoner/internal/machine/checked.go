@@ -17,7 +17,7 @@ func (b *batch) ApplyChecked(moves []engine.Move) (illegal int) {
 			continue
 		}
 		for role, move := range joint {
-			if b.Terminal(lane) || uint(move) >= uint(b.MoveCount(role)) || !hasBit(b.legal[role].of(lane), int(move)) {
+			if b.Terminal(lane) || uint(move) >= uint(b.MoveCount(role)) || !b.legal[role].has(lane, move) {
 				return lane*roles + role
 			}
 		}

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math/bits"
+	"slices"
 
 	"throng/internal/engine"
 )
@@ -30,27 +31,37 @@ func (b *batch) Load(states []engine.State) {
 		return
 	}
 	b.findRuns(states)
+	b.flips = b.flips[:0]
 	words := wordsFor(facts)
 	for first := 0; first < words; first += lineWords {
-		same := first+lineWords <= words && b.sameLine(first)
-		for chunk := first; chunk < min(first+lineWords, words); chunk++ {
+		end := min(first+lineWords, words)
+		same := end-first == lineWords && b.sameLine(first)
+		narrow := !same && len(states) <= 64 && len(b.runs) > fewRuns
+		for chunk := first; chunk < end; chunk++ {
 			planes := b.chunk(b.game.State, chunk)
 			if !b.blank[chunk] {
 				clear(planes)
 			}
-			if b.blank[chunk] = same && states[0][chunk] == 0; same {
-				b.broadcast(planes, chunk, nil)
-			} else if b.alike(chunk) {
-				b.broadcast(planes, chunk, b.runs)
+			if b.blank[chunk] = same && states[0][chunk] == 0; narrow {
+				continue
+			} else if same || b.listFlips(chunk) {
+				b.broadcast(planes, states[0][chunk])
 			} else {
 				b.transposeIn(planes, states, chunk)
 			}
 		}
+		if narrow {
+			b.transposeLine(states, first, end)
+		}
 	}
+	flipAll(b.flips, b.memory, b.words)
 }
 
+// fewRuns are cheaper to correct than even one word of lanes is to transpose.
+const fewRuns = 8
+
 // lineWords is how many words of the states are compared at once. A large game's differ in few places.
-const lineWords = 4
+const lineWords = tileWords
 
 // sameLine reports whether all the states agree in some words.
 func (b *batch) sameLine(first int) bool {
@@ -86,30 +97,64 @@ func runLength(states []engine.State) int {
 	return len(states)
 }
 
-// alike reports whether a word of the states is cheaper to broadcast than to transpose.
-func (b *batch) alike(chunk int) bool {
-	common, flips := b.runs[0].state[chunk], flipsPerWord*max(wordsFor(b.loaded), tileWords)-len(b.runs)
-	for i := 0; i < len(b.runs) && flips > 0; i++ {
-		flips -= bits.OnesCount64(b.runs[i].state[chunk] ^ common)
-	}
-	return flips > 0
+// A flip inverts some lanes of some facts of a chunk. Their word of its first plane is at a place in memory.
+type flip struct {
+	facts, lanes uint64
+	at           int
 }
 
-func (b *batch) broadcast(planes []uint64, chunk int, runs []run) {
-	common, words := b.runs[0].state[chunk], b.words
-	for facts := common; facts != 0; facts &= facts - 1 {
-		if plane := planes[bits.TrailingZeros64(facts)*words:]; words == maxWords {
+// listFlips appends what corrects the first state's word of a chunk, unless transposing it is cheaper.
+func (b *batch) listFlips(chunk int) bool {
+	common, start, work := b.runs[0].state[chunk], (int(b.game.State)+chunkFacts*chunk)*b.words, len(b.runs)
+	most := flipsPerWord * max(wordsFor(b.loaded), tileWords)
+	count, flips := len(b.flips), slices.Grow(b.flips, len(b.runs))
+	flips = flips[:cap(flips)]
+	for i := 0; i < len(b.runs) && work < most; i++ {
+		r := &b.runs[i]
+		facts := r.state[chunk] ^ common
+		flips[count] = flip{facts, r.lanes, start + r.word}
+		count, work = count+nonzero(facts), work+bits.OnesCount64(facts)
+	}
+	if work >= most {
+		count = len(b.flips)
+	}
+	b.flips = flips[:count]
+	return work < most
+}
+
+// flipAll takes one fact of each flip at a time, since the end of a loop over its facts could not be predicted.
+func flipAll(flips []flip, memory []uint64, words int) {
+	for len(flips) > 0 {
+		count := 0
+		for _, f := range flips {
+			memory[f.at+bits.TrailingZeros64(f.facts)*words] ^= f.lanes
+			f.facts &= f.facts - 1
+			flips[count] = f
+			count += nonzero(f.facts)
+		}
+		flips = flips[:count]
+	}
+}
+
+func (b *batch) broadcast(planes []uint64, facts uint64) {
+	for ; facts != 0; facts &= facts - 1 {
+		if plane := planes[bits.TrailingZeros64(facts)*b.words:]; b.words == maxWords {
 			*(*mask)(plane) = b.used
 		} else {
-			copy(plane, b.used[:words])
+			copy(plane, b.used[:b.words])
 		}
 	}
-	for i := range runs {
-		r := &runs[i]
-		for facts := r.state[chunk] ^ common; facts != 0; facts &= facts - 1 {
-			planes[bits.TrailingZeros64(facts)*words+r.word] ^= r.lanes
-		}
+}
+
+// transposeLine sets the first word of the planes of a few chunks.
+func (b *batch) transposeLine(states []engine.State, first, end int) {
+	t := &b.tile
+	clear(t[len(states):])
+	for lane, state := range states {
+		copy(t[lane][:], state[first:end])
 	}
+	t.transpose(end - first)
+	t.storeWord(b.planeRun(b.game.State, min(chunkFacts*end, len(b.game.Net.Facts)))[chunkFacts*first*b.words:], b.words)
 }
 
 func (b *batch) transposeIn(planes []uint64, states []engine.State, chunk int) {

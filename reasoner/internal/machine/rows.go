@@ -21,38 +21,42 @@ func (b *batch) turn(r *rows, first lanes.Plane, planes int) {
 
 // appendRows appends each used lane's bits of a run of planes.
 func (b *batch) appendRows(into []uint64, first lanes.Plane, planes int) []uint64 {
-	width, start, t := wordsFor(planes), len(into), &b.tile
+	if first == b.game.State {
+		return b.appendTurned(into, b.planeRun(first, planes), b.words, b.blank)
+	}
+	return b.appendTurned(into, b.planeRun(first, planes), b.words, nil)
+}
+
+// appendTurned is appendRows for planes of so many words. Any chunks that are marked as blank are not read.
+func (b *batch) appendTurned(into, planes []uint64, words int, blank []bool) []uint64 {
+	width, start, t := wordsFor(len(planes)/words), len(into), &b.tile
 	into = slices.Grow(into, width*b.loaded)[:start+width*b.loaded]
-	rows, words := into[start:], wordsFor(b.loaded)
-	for word := 0; word < words; word += tileWords {
+	rows, used := into[start:], wordsFor(b.loaded)
+	chunks := func(first, count int) []uint64 {
+		return planes[64*first*words : min(64*(first+count)*words, len(planes))]
+	}
+	// Where one word of lanes is used, the squares of a tile are neighbouring chunks.
+	for chunk := 0; used == 1 && chunk < width; chunk += tileWords {
+		count := min(tileWords, width-chunk)
+		if blank != nil && !slices.Contains(blank[chunk:][:count], false) {
+			clear(t[:b.loaded])
+		} else {
+			t.fetchWord(chunks(chunk, count), words, b.used[0])
+			t.transpose(count)
+		}
+		t.scatterRows(rows[chunk:], width, count)
+	}
+	for word := 0; used > 1 && word < used; word += tileWords {
 		for chunk := range width {
-			if first == b.game.State && b.blank[chunk] {
+			if blank != nil && blank[chunk] {
 				for lane := 64 * word; lane < min(64*word+tileLanes, b.loaded); lane++ {
 					rows[lane*width+chunk] = 0
 				}
 				continue
 			}
-			from := b.planeRun(first+lanes.Plane(64*chunk), min(64, planes-64*chunk))
-			if words == 1 {
-				turnWord(rows[chunk:], width, from, b.words, b.used[0])
-				continue
-			}
-			t.fetch(from[word:], b.words)
-			t.transpose(min(words-word, tileWords))
+			t.transposeFrom(chunks(chunk, 1)[word:], words, min(used-word, tileWords))
 			t.scatter(rows[64*word*width+chunk:], width)
 		}
 	}
 	return into
-}
-
-// turnWord fills every width-th word of rows from the first word of some planes. Few lanes leave few bits to move.
-func turnWord(rows []uint64, width int, planes []uint64, words int, used uint64) {
-	var square [64]uint64
-	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
-		square[i&63] = planes[at] & used
-	}
-	transpose(&square)
-	for lane, at := 0, 0; uint(at) < uint(len(rows)); lane, at = lane+1, at+width {
-		rows[at] = square[lane&63]
-	}
 }

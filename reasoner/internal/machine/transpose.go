@@ -44,6 +44,42 @@ func (t *tile) store(planes []uint64, words int) {
 	}
 }
 
+// fetchWord fills one square after another from the first word of 64 planes, and the rest with 0.
+//
+//go:noinline
+func (t *tile) fetchWord(planes []uint64, words int, used uint64) {
+	if len(planes) < tileLanes*words {
+		*t = tile{}
+	}
+	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
+		t[i&63][i>>6&(tileWords-1)] = planes[at] & used
+	}
+}
+
+// storeWord is the inverse of fetchWord.
+//
+//go:noinline
+func (t *tile) storeWord(planes []uint64, words int) {
+	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
+		planes[at] = t[i&63][i>>6&(tileWords-1)]
+	}
+}
+
+// scatterRows copies the first words of each row of the tile to places that lie stride apart, as far as there is room.
+//
+//go:noinline
+func (t *tile) scatterRows(into []uint64, stride, words int) {
+	for i, at := 0, 0; at < len(into); i, at = i+1, at+stride {
+		if words == tileWords {
+			*(*[tileWords]uint64)(into[at:]) = t[i&63]
+			continue
+		}
+		for w, word := range t[i&63][:words] {
+			into[at+w] = word
+		}
+	}
+}
+
 // gather fills the tile with one word of each state, and the rest with 0.
 //
 //go:noinline

@@ -14,16 +14,19 @@
 	VMOVQ        DX, x; \
 	VPBROADCASTQ x, y
 
-// EIGHT swaps blocks of three sizes among the eight rows that lie gap bytes apart from SI.
+// EIGHT swaps blocks of three sizes among eight rows. It reads them AX bytes apart
+// from DI, and writes them gap bytes apart from SI.
 #define EIGHT(gap, large, medium, small) \
-	VMOVDQU (0*gap)(SI), Y0; \
-	VMOVDQU (1*gap)(SI), Y1; \
-	VMOVDQU (2*gap)(SI), Y2; \
-	VMOVDQU (3*gap)(SI), Y3; \
-	VMOVDQU (4*gap)(SI), Y4; \
-	VMOVDQU (5*gap)(SI), Y5; \
-	VMOVDQU (6*gap)(SI), Y6; \
-	VMOVDQU (7*gap)(SI), Y7; \
+	LEAQ    (AX)(AX*2), BX; \
+	LEAQ    (DI)(AX*4), DX; \
+	VMOVDQU (DI), Y0; \
+	VMOVDQU (DI)(AX*1), Y1; \
+	VMOVDQU (DI)(AX*2), Y2; \
+	VMOVDQU (DI)(BX*1), Y3; \
+	VMOVDQU (DX), Y4; \
+	VMOVDQU (DX)(AX*1), Y5; \
+	VMOVDQU (DX)(AX*2), Y6; \
+	VMOVDQU (DX)(BX*1), Y7; \
 	SWAP(Y0, Y4, large, Y13); \
 	SWAP(Y1, Y5, large, Y13); \
 	SWAP(Y2, Y6, large, Y13); \
@@ -45,9 +48,14 @@
 	VMOVDQU Y6, (6*gap)(SI); \
 	VMOVDQU Y7, (7*gap)(SI)
 
-// func transposeAVX2(t *tile)
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
+// func transposeAVX2(t *tile, from *uint64, words int)
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-24
 	MOVQ t+0(FP), SI
+	MOVQ from+8(FP), DI
+	MOVQ words+16(FP), R8
+	SHLQ $3, R8
+	MOVQ R8, AX
+	SHLQ $3, AX
 	MASK(0x00000000ffffffff, X13, Y13)
 	MASK(0x0000ffff0000ffff, X12, Y12)
 	MASK(0x00ff00ff00ff00ff, X11, Y11)
@@ -56,6 +64,7 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
 far:
 	EIGHT(256, 32, 16, 8)
 	ADDQ $32, SI
+	ADDQ R8, DI
 	DECQ CX
 	JNZ  far
 
@@ -64,8 +73,10 @@ far:
 	MASK(0x3333333333333333, X12, Y12)
 	MASK(0x5555555555555555, X11, Y11)
 	MOVQ $8, CX
+	MOVQ $32, AX
 
 near:
+	MOVQ SI, DI
 	EIGHT(32, 4, 2, 1)
 	ADDQ $256, SI
 	DECQ CX

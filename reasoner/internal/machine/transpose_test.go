@@ -14,10 +14,15 @@ func TestTransposeAtEveryDensity(t *testing.T) {
 			fast[row][square] |= 1 << column
 			want[column][square] |= 1 << row
 		}
+		const words = 2 * tileWords
+		planes := make([]uint64, 64*words)
+		fast.store(planes[tileWords:], words)
+		var fetched tile
+		fetched.transposeFrom(planes[tileWords:], words, tileWords)
 		plain := fast
 		fast.transpose(tileWords)
 		plain.transposeSingly(tileWords)
-		if fast != want || plain != want {
+		if fast != want || plain != want || fetched != want {
 			t.Errorf("wrong with %d bits set", count)
 		}
 	}
