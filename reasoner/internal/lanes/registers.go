@@ -110,12 +110,6 @@ func (a *allocator) shift(s step, again [3]int32) {
 }
 
 func (a *allocator) pair(s step, again [3]int32) {
-	if next, found := a.fromSibling(s); found {
-		a.retire(s, again)
-		next.dst = a.vacate()
-		a.define(s.out, next)
-		return
-	}
 	x, y := 0, 1
 	if a.awaited(s.in[0], again[0]) > a.awaited(s.in[1], again[1]) && s.op != opAndNot {
 		x, y = 1, 0
