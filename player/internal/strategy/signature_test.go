@@ -24,9 +24,9 @@ var signature = []struct {
 	game, want string
 }{
 	{signPlayouts, "connectfour", "100727 leaves, 101139 playouts, (drop 4) with 99790 visits at 64.7445"},
-	{signPlayouts, "tictactoe", "7315 leaves, 42908 playouts, (mark 3 1) with 2946 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "101168 leaves, 58239 playouts, (ride 2 2) with 144455 visits at 49.6409"},
-	{signPlayouts, "trio", "100638 leaves, 343840 playouts, (mark 3 3) with 95170 visits at 92.5074"},
+	{signPlayouts, "tictactoe", "6688 leaves, 39172 playouts, (mark 3 1) with 3079 visits at 50.0000"},
+	{signPlayouts, "lightcycles", "100931 leaves, 60107 playouts, (ride 2 2) with 173754 visits at 49.7736"},
+	{signPlayouts, "trio", "100372 leaves, 346072 playouts, (mark 3 3) with 94372 visits at 92.3679"},
 	{signNet, "breakthrough", "100607 leaves, 0 playouts, (move 4 2 4 3) with 1963 visits at 51.2682"},
 	{signNet, "tictactoe", "7118 leaves, 0 playouts, (mark 1 3) with 342 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 1 2 1 3) with 15 visits at 50.4492"},

@@ -86,16 +86,16 @@ type multiplier struct {
 }
 
 // nibbles is for four totals in a field, for which a field has enough random bits.
-func (m *multiplier) nibbles(totals lanes.Bit) (ranks lanes.Bit) {
-	for shift := 0; shift < lanes.FieldBits; shift += 4 {
+func (m *multiplier) nibbles(totals lanes.Bit) lanes.Bit {
+	rank := func(shift int) lanes.Bit {
 		mask := m.Mask(0xf << shift)
-		rank := m.MultiplyHigh(m.And(totals, mask), m.random())
-		if shift > 0 {
-			rank = m.And(rank, mask)
+		product := m.MultiplyHigh(m.And(totals, mask), m.random())
+		if shift == 0 {
+			return product
 		}
-		ranks = m.Or(ranks, rank)
+		return m.And(product, mask)
 	}
-	return ranks
+	return m.Or(m.Or(rank(0), rank(4)), m.Or(rank(8), rank(12)))
 }
 
 // bytes is for two totals in a field.

@@ -54,12 +54,8 @@ func (s *schedule) fill(k *Kernel, needs []int32, flipped []bool, stepFor func(n
 		}
 	}
 	slices.SortStableFunc(writes, budget.Compare(k.Meter, func(a, b write) int { return int(a.after - b.after) }))
-	constant := func(set bool) value {
-		if set {
-			return ones
-		}
-		return False.gate()
-	}
+	// same holds the value that an upright gate already has.
+	same := map[value]value{}
 	isInverse := func(b Bit) bool { return b.inverted() != flipped[b.gate()] }
 	// upright returns a bit's value in its own polarity.
 	upright := func(b Bit) value {
@@ -76,7 +72,7 @@ func (s *schedule) fill(k *Kernel, needs []int32, flipped []bool, stepFor func(n
 		switch g := k.gates[n]; {
 		case needs[n] == 0 || g.op == opLoad:
 		case g.op == opUpright:
-			s.steps = append(s.steps, step{op: opXor, inputs: 2, in: [3]value{g.a.gate(), constant(isInverse(g.a))}, out: n})
+			same[n] = upright(g.a)
 		case g.op.isShift():
 			s.steps = append(s.steps, step{op: g.op, table: g.distance, inputs: 1, in: [3]value{upright(g.a)}, out: n})
 		case g.op.onFields():
@@ -90,8 +86,17 @@ func (s *schedule) fill(k *Kernel, needs []int32, flipped []bool, stepFor func(n
 			s.steps = append(s.steps, step{op: opStore, inputs: 1, in: [3]value{v}, out: value(writes[0].plane)})
 		}
 	}
+	for i := 0; i < len(s.steps) && len(same) > 0; i++ {
+		for j := range s.steps[i].inputs {
+			for v := &s.steps[i].in[j]; k.isUpright(*v); {
+				*v = same[*v]
+			}
+		}
+	}
 	return s
 }
+
+func (k *Kernel) isUpright(v value) bool { return int(v) < len(k.gates) && k.gates[v].op == opUpright }
 
 // uses counts the writes and live gates that read each gate.
 func (k *Kernel) uses() []int32 {
