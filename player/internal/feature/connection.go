@@ -137,11 +137,11 @@ func (f flood) joins(from side, free layer) (inputs family) {
 			joining[i] = f.and(near[i], free[i])
 		}
 		for i, others := range f.touching {
-			one, two := circuit.False, circuit.False
+			var ways tally
 			for _, j := range others {
-				one, two = f.or(one, joining[j]), f.or(two, f.and(one, joining[j]))
+				ways = f.count(ways, joining[j])
 			}
-			joined[i] = f.and(f.stones[i].wire, f.or(near[i], two))
+			joined[i] = f.and(f.stones[i].wire, f.or(near[i], ways.two))
 		}
 	}
 	kind := fmt.Sprint("?joins", from.axis)

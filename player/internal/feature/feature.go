@@ -50,13 +50,15 @@ type input struct {
 type family []input
 
 // sources lists the ideas for derived inputs.
-var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach, (*designer).connections}
+var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach, (*designer).connections, (*designer).outlooks}
 
 // designer holds what the sources know of a game.
 type designer struct {
 	*samples
 	board
 	network *circuit.Network
+	// winning has, for the input of a move, a wire that says that it would win at once for its role.
+	winning map[circuit.Wire]circuit.Wire
 }
 
 // Of works on a compiled game. The result is the same every time, unless a near deadline cuts the symmetries short.
@@ -65,7 +67,7 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 	if !ok {
 		return nil, errors.New("the game is not compiled")
 	}
-	d := &designer{network: e.Network()}
+	d := &designer{network: e.Network(), winning: map[circuit.Wire]circuit.Wire{}}
 	d.samples = drawSamples(ctx, e, &gates{slices.Clip(d.network.Nodes)})
 	d.findBoard(ctx)
 	inputs, set := slices.Clone(d.facts), new(Set)

@@ -31,19 +31,39 @@ func (g *gates) or(wires ...circuit.Wire) circuit.Wire {
 	return g.and(inverses...).Not()
 }
 
-// supposing returns a function that gives a wire as it would be if these wires were true.
+// A tally says whether at least one of some wires is true, and at least two.
+type tally struct{ one, two circuit.Wire }
+
+func (g *gates) count(t tally, w circuit.Wire) tally {
+	return tally{g.or(t.one, w), g.or(t.two, g.and(t.one, w))}
+}
+
+// supposing returns a function that gives a wire as it would be if these facts and moves, or their inverses, were true.
 func (g *gates) supposing(wires []circuit.Wire) func(circuit.Wire) circuit.Wire {
-	images := map[int]circuit.Wire{}
+	constants := map[circuit.Wire]circuit.Wire{}
 	for _, w := range wires {
-		images[w.Node()] = circuit.True ^ w&1
+		constants[w&^1] = circuit.True ^ w&1
 	}
+	return g.replacing(func(leaf circuit.Wire) circuit.Wire {
+		if constant, supposed := constants[leaf]; supposed {
+			return constant
+		}
+		return leaf
+	})
+}
+
+// replacing returns a function that gives a wire as it would be if each fact and move were replaced.
+func (g *gates) replacing(replace func(leaf circuit.Wire) circuit.Wire) func(circuit.Wire) circuit.Wire {
+	images := map[int]circuit.Wire{0: circuit.False}
 	var image func(circuit.Wire) circuit.Wire
 	image = func(w circuit.Wire) circuit.Wire {
 		n := w.Node()
-		if _, done := images[n]; !done {
+		if _, done := images[n]; !done && len(g.nodes[n]) == 0 {
+			images[n] = replace(circuit.WireOf(n))
+		} else if !done {
 			inputs := slices.Clone(g.nodes[n])
-			for i, input := range inputs {
-				inputs[i] = image(input)
+			for i := 0; i < len(inputs) && (i == 0 || inputs[i-1] != circuit.False); i++ {
+				inputs[i] = image(inputs[i])
 			}
 			if images[n] = circuit.WireOf(n); !slices.Equal(inputs, g.nodes[n]) {
 				images[n] = g.and(inputs...)

@@ -27,8 +27,8 @@ func (d *designer) reach(ctx context.Context) (families []family) {
 		limit += growth
 	}
 	for _, role := range d.network.Roles {
-		for _, moves := range byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }) {
-			if len(moves) < 2 || role.Chance || len(d.nodes) > limit || ctx.Err() != nil {
+		for _, moves := range kindsOfMove(role) {
+			if len(d.nodes) > limit || ctx.Err() != nil {
 				continue
 			}
 			inTurn := d.supposing(d.turnFor(moves))
@@ -47,6 +47,13 @@ func (d *designer) reach(ctx context.Context) (families []family) {
 		}
 	}
 	return families
+}
+
+// kindsOfMove groups a player's moves by their relation, less those that are the only one of theirs.
+func kindsOfMove(role circuit.Role) [][]circuit.Move {
+	return slices.DeleteFunc(byRelation(role.Moves, func(m circuit.Move) term.Term { return m.Term }), func(moves []circuit.Move) bool {
+		return len(moves) < 2 || role.Chance
+	})
 }
 
 // ends has an input for each square, which is true if one of the moves to it is legal.

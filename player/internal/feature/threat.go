@@ -104,7 +104,10 @@ func (d *designer) winsAtOnce(winner term.Term, completes map[circuit.Wire]circu
 	for _, role := range d.network.Roles {
 		var wins []circuit.Wire
 		for _, move := range role.Moves {
-			wins = append(wins, d.and(move.Legal, alone(winning[move.Does])))
+			w := alone(winning[move.Does])
+			if wins = append(wins, d.and(move.Legal, w)); w != circuit.False && role.Name == winner {
+				d.winning[move.Does] = w
+			}
 		}
 		if w := d.or(wins...); w != circuit.False {
 			f = append(f, input{term.New("?wins", winner, role.Name), w, ""})
