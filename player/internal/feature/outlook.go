@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxOutlook bounds the moves times the nodes of a network whose moves are each played in gates.
-	maxOutlook = 400_000
+	// These bound a game whose moves are each played in gates.
+	maxOutlookMoves, maxOutlookNodes = 200, 5000
 	// maxUsualExtra is how many more facts a usual case may need than the dearest move does at the least.
 	maxUsualExtra = 2
 	// A mode is one of this many facts.
@@ -28,7 +28,7 @@ type mode struct {
 // outlooks says how a role would stand if it were its turn, in each mode: whether it could win at once, whether it would have
 // no safe move or only one, and whether one would make a threat. A move is safe if nobody else can then win at once.
 func (d *designer) outlooks(ctx context.Context) (families []family) {
-	if len(d.winning) == 0 || len(d.allLegality())*len(d.network.Nodes) > maxOutlook {
+	if len(d.winning) == 0 || len(d.allLegality()) > maxOutlookMoves || len(d.network.Nodes) > maxOutlookNodes {
 		return nil
 	}
 	roles, wins := d.usualRoles(), make([]circuit.Wire, len(d.network.Roles))

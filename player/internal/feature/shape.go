@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"throng/internal/circuit"
+	"throng/internal/term"
 	"throng/player/internal/canonical"
 )
 
@@ -28,7 +30,7 @@ type shape struct {
 type edge struct{ from, to, label int32 }
 
 // The labels below these say whether a wire is read inverted.
-const belongs, meets = 2, 3
+const belongs, meets, names = 2, 3, 4
 
 // costs counts, for each wire, the fewest facts and moves that make it true.
 func (g *gates) costs() []int32 {
@@ -105,6 +107,7 @@ func (d *designer) shape(ctx context.Context, derived []input, costs []int32) *s
 		}
 	}
 	s.goals = len(s.colours)
+	s.addNames(d.network, derived)
 	for r, role := range d.network.Roles {
 		for _, m := range role.Moves {
 			s.edges = append(s.edges, edge{int32(s.roles + r), int32(m.Does.Node()), belongs})
@@ -115,6 +118,27 @@ func (d *designer) shape(ctx context.Context, derived []input, costs []int32) *s
 		}
 	}
 	return s
+}
+
+// addNames tells derived inputs apart by their kinds, and by the facts and roles that they name. What they read may be the whole board.
+func (s *shape) addNames(network *circuit.Network, derived []input) {
+	vertices, kinds := map[term.Term]int{}, map[string]int{}
+	for _, fact := range network.Facts {
+		vertices[fact.Term] = fact.Now.Node()
+	}
+	for r, role := range network.Roles {
+		vertices[role.Name] = s.roles + r
+	}
+	for i, in := range derived {
+		kind := strings.TrimRight(in.name.Name(), "0123456789")
+		kinds[kind] = cmp.Or(kinds[kind], 1+len(kinds))
+		s.colours[s.derived+i] = canonical.Mix(s.colours[s.derived+i], uint64(kinds[kind]))
+		for place, arg := range in.name.Args() {
+			if vertex, known := vertices[arg]; known {
+				s.edges = append(s.edges, edge{int32(vertex), int32(s.derived + i), int32(names + place)})
+			}
+		}
+	}
 }
 
 // refine adds its neighbours' colours to each vertex's, until that tells no more of them apart.
