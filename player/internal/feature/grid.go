@@ -2,7 +2,7 @@ package feature
 
 import (
 	"cmp"
-"maps"
+	"maps"
 	"slices"
 
 	"throng/internal/term"

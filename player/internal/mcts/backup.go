@@ -71,8 +71,7 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 				w.fallBack(sure, leaves)
 			}
 		} else {
-			w.updateMixed(*s, child, d.picks[len(d.picks)-w.roles:], leaves)
-			d.picks = d.picks[:len(d.picks)-w.roles]
+			w.updateMixed(*s, child, d.popPicks(w.roles), leaves)
 		}
 		childVisits = w.credit(n, leaves)
 		w.unlock(n)
@@ -112,10 +111,9 @@ func (w *worker) abandon(d *descent) {
 		if e := w.edgeOf(s); e != nil {
 			e.pending--
 		} else {
-			for _, p := range d.picks[len(d.picks)-w.roles:] {
+			for _, p := range d.popPicks(w.roles) {
 				p.edge.pending--
 			}
-			d.picks = d.picks[:len(d.picks)-w.roles]
 		}
 		w.unlock(s.node)
 		d.at, d.path = s.node, d.path[:len(d.path)-1]

@@ -43,6 +43,12 @@ type step struct {
 	owed int
 }
 
+// popPicks takes those of the last mixed node.
+func (d *descent) popPicks(roles int) (picks []pick) {
+	d.picks, picks = d.picks[:len(d.picks)-roles], d.picks[len(d.picks)-roles:]
+	return picks
+}
+
 // edgeOf returns the edge of a step, or nil. Its node must be locked.
 func (t *Tree) edgeOf(s step) *edge {
 	if s.link != nil {

@@ -1,11 +1,9 @@
 package mcts
 
 import (
-	"cmp"
 	"slices"
 
 	"throng/internal/engine"
-	"throng/player/internal/matrix"
 )
 
 // maxSkipped is the longest run of forced moves that one edge stands for.
@@ -238,77 +236,6 @@ func (w *worker) shuffleInto(edges []edge, moves []engine.Move, blank edge) {
 		edges[i] = edges[j]
 		edges[j] = blank
 	}
-}
-
-// A probe is a joint move of a new node: an edge, or at a mixed node the number of a link.
-type probe struct {
-	node  *node
-	joint uint64
-	// end is where it leads, if it ends the game.
-	end ref
-}
-
-// probe plays the moves of the new nodes, and marks those that end the game.
-func (w *worker) probe() error {
-	w.states, w.joints, w.probes, w.places = w.states[:0], w.joints[:0], w.probes[:0], w.places[:0]
-	w.pending.Reset(w.batch)
-	for _, n := range w.fresh {
-		w.listProbes(n)
-	}
-	for first := 0; first < len(w.probes) && w.batch.Err() == nil; first += w.lanes {
-		w.batch.Load(w.states[first:min(first+w.lanes, len(w.states))])
-		w.batch.Apply(w.joints[first*w.roles:])
-		w.ends = w.batch.Ended(w.ends[:0])
-		for _, lane := range w.ends {
-			p := &w.probes[first+lane]
-			if p.end = w.end(lane); p.node.mover == mixed {
-				l := w.linkOf(p.node, p.joint)
-				l.child, l.steps = p.end, 1
-			} else if p.node.draw != beforeChance && p.node.width > 0 {
-				p.node.ownEdges()[p.joint].child = p.end
-			}
-		}
-		w.policy.probed()
-	}
-	if err := w.batch.Err(); err != nil || len(w.fresh) == 0 {
-		return err
-	}
-	return w.policy.expand()
-}
-
-// listProbes lists every move of a node. Of too many joint moves it lists a sample, or for a sampled evaluator none.
-func (w *worker) listProbes(n *node) {
-	before, state := len(w.probes), n.state()
-	if n.draw == beforeChance {
-		for _, outcome := range w.outcomes[n] {
-			for _, e := range n.ownEdges() {
-				w.joints, w.probes = w.appendJoint(w.joints, n, e.move), append(w.probes, probe{node: n})
-				w.joints[len(w.joints)-w.roles+w.chance] = outcome
-			}
-		}
-		delete(w.outcomes, n)
-	} else if n.mover != mixed {
-		for _, m := range n.waiting() {
-			w.joints, w.probes = w.appendJoint(w.joints, n, n.moveOf(m)), append(w.probes, probe{node: n})
-		}
-		for i, edges := 0, n.ownEdges(); i < len(edges); i++ {
-			w.joints, w.probes = w.appendJoint(w.joints, n, edges[i].move), append(w.probes, probe{node: n, joint: uint64(i)})
-		}
-	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
-		first := len(w.places)
-		w.listJoints(n, cmp.Or(all, maxFan))
-		for places := range slices.Chunk(w.places[first:], w.roles) {
-			var joint uint64
-			for role, place := range places {
-				joint = joint*uint64(w.counts[role]) + uint64(place)
-			}
-			w.probes = append(w.probes, probe{node: n, joint: joint})
-		}
-	}
-	for range len(w.probes) - before {
-		w.states = append(w.states, state)
-	}
-	w.pending.Add(w.lastMover(n), len(w.probes)-before)
 }
 
 // finish publishes a node if it is new, with the moves that end the game

@@ -70,15 +70,15 @@ func (p *minimax) expand() error {
 	if err := p.evaluate(); err != nil {
 		return err
 	}
+	for _, e := range p.endings {
+		for role := range p.roles {
+			p.pending.Values[e.leaf*p.roles+role] = p.node(e.end).value(role)
+		}
+	}
 	places := p.places
 	for i, n := range p.fresh {
 		g := p.pending.Groups[i]
 		values := p.pending.Values[g.First*p.roles:][:g.Count*p.roles]
-		for i, probe := range p.probes[g.First:][:g.Count] {
-			for role := 0; probe.end != 0 && role < p.roles; role++ {
-				values[i*p.roles+role] = p.node(probe.end).value(role)
-			}
-		}
 		if n.visits = 1; n.mover == mixed {
 			p.guessJoints(n, places[:len(values)], values)
 			places = places[len(values):]
@@ -87,7 +87,6 @@ func (p *minimax) expand() error {
 				values = averageOutcomes(values, int(n.width)*p.roles)
 			}
 			p.guessMoves(n, values)
-			p.addEndings(n, p.probes[g.First:])
 		}
 	}
 	p.seen += p.pending.Count
@@ -126,15 +125,6 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 			}
 		}
 		n.seats()[role].sum = float64(value)
-	}
-}
-
-// addEndings gives edges to the waiting moves of a new node that end the game.
-func (p *minimax) addEndings(n *node, probes []probe) {
-	for i := len(n.waiting()) - 1; i >= 0; i-- {
-		if end := probes[i].end; end != 0 {
-			p.addEdge(n, i).child = end
-		}
 	}
 }
 

@@ -63,8 +63,16 @@ func (w *worker) countMoves(n *node) []int {
 	return w.counts
 }
 
+// jointOf numbers a joint move, given the place of each role's move.
+func (n *node) jointOf(places []int) (joint uint64) {
+	for role := range n.seats() {
+		joint = joint*uint64(n.seats()[role].only) + uint64(places[role])
+	}
+	return joint
+}
+
 // listJoints appends up to limit joint moves of a node to w.joints, and to w.places as places among each role's moves.
-func (w *worker) listJoints(n *node, limit int) (count int) {
+func (w *worker) listJoints(n *node, limit int) {
 	first := len(w.places)
 	w.places = matrix.AppendJoints(w.places, w.countMoves(n), limit, w.random)
 	for places := range slices.Chunk(w.places[first:], w.roles) {
@@ -72,7 +80,6 @@ func (w *worker) listJoints(n *node, limit int) (count int) {
 			w.joints = append(w.joints, edges[places[role]].move)
 		}
 	}
-	return (len(w.places) - first) / w.roles
 }
 
 // leaveMixed picks a joint move at a locked node, and adds it to the path. It reports false if the descent must wait.

@@ -61,7 +61,7 @@ type worker struct {
 	built    []*descent
 	fresh    []*node                 // built, and not yet probed
 	outcomes map[*node][]engine.Move // see buildBeforeChance
-	probes   []probe
+	endings  []ending
 	places   []int // of the joint moves listed for mixed nodes
 	states   []engine.State
 	joints   []engine.Move
