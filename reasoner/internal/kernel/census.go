@@ -69,7 +69,7 @@ const maxMerged = 512
 // plainTerms groups the cells of a row that are counted as one. The products may be nil.
 func (p *products) plainTerms(g *Grid, row []Cell) (groups [][]int) {
 	if p != nil && len(g.rowOf) <= maxMerged {
-		return inOrder(p.exclusive(p.of(row)))
+		return inOrder(p.fewestExclusive(p.of(row)))
 	}
 	for cell := range row {
 		groups = append(groups, []int{cell})
@@ -104,7 +104,7 @@ func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, groups []group,
 		guard := p.guard(needs)
 		guards[i] = propnet.Intersection(needs)
 		counted := rowCensus{guard: graph.And(product(guard, nil)...)}
-		for _, group := range p.exclusive(needs) {
+		for _, group := range p.fewestExclusive(needs) {
 			sum := make([][]circuit.Wire, len(group))
 			for j, move := range group {
 				sum[j] = product(needs[move], guard)
@@ -132,7 +132,7 @@ func (p *products) factoredCensus(graph *propnet.Graph, g *Grid, groups []group,
 		c.columns[i] = graph.Or(c.columns[i], graph.SumOfProducts(sum))
 	}
 	if len(guards) <= maxGrouped {
-		c.leaves = inOrder(p.exclusive(guards))
+		c.leaves = inOrder(p.fewestExclusive(guards))
 	}
 	return c
 }

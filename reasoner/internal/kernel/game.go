@@ -33,7 +33,7 @@ type Game struct {
 func NewGame(limits budget.Limits, net *circuit.Network) (g *Game, err error) {
 	g = &Game{Layout: NewLayout(net), Net: net, relevant: net.Relevant(true)}
 	g.scored = circuit.Support(net.Nodes, g.goalWires())
-	g.InspectEnds = countWires(net, circuit.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
+	g.InspectEnds = countWires(net.Nodes, circuit.Support(net.Nodes, []circuit.Wire{net.Terminal})) > hugeCircuit
 	gates := propnet.Size(net)
 	g.Large = slices.ContainsFunc(net.Roles, func(r circuit.Role) bool { return len(r.Moves)*gates > largeGame })
 	if g.Phases, g.Clock, err = propnet.Phases(limits, net); err == nil {
@@ -51,8 +51,8 @@ const hugeCircuit = 300_000
 const largeGame = 1 << 21
 
 // countWires counts the inputs of the marked gates.
-func countWires(net *circuit.Network, marked []bool) (count int) {
-	for n, inputs := range net.Nodes {
+func countWires(nodes [][]circuit.Wire, marked []bool) (count int) {
+	for n, inputs := range nodes {
 		if marked[n] {
 			count += len(inputs)
 		}
@@ -72,7 +72,7 @@ func (g *Game) findRivals(limits budget.Limits) {
 	}
 	read := circuit.Support(g.Net.Nodes, legal)
 	facts := slices.DeleteFunc(slices.Clone(g.Net.Facts), func(f circuit.Fact) bool { return !read[f.Now.Node()] })
-	if len(facts) > 1 && countWires(g.Net, read) <= hugeCircuit {
+	if len(facts) > 1 && countWires(g.Net.Nodes, read) <= hugeCircuit {
 		g.Rivals = propnet.Rivals(limits, g.Net, g.Phases, facts)
 		g.code = g.findCode(read)
 	}

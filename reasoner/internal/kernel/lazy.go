@@ -46,7 +46,11 @@ func findLazyEnding(graph *propnet.Graph, wires *stepWires, facts, minGates int)
 				e.rest = append(e.rest, w)
 			}
 		}
-		if going.Inverted() && uses[e.node] == 1 && uses[wires.terminal.Node()] == 1 && e.guard != nil && e.measure(graph, uses) >= minGates {
+		if !going.Inverted() || uses[e.node] > 1 || uses[wires.terminal.Node()] > 1 || e.guard == nil {
+			continue
+		}
+		// A guard that asks much less than the rest is likely to hold in some lane.
+		if gates := e.measure(graph, uses); gates >= minGates && countWires(graph.Nodes, circuit.Support(graph.Nodes, e.guard)) >= gates {
 			return e
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func TestALazyEndingEqualsPlainGatesAndSpoilsNoOthers(t *testing.T) {
 	const facts = 14
 	shared, skipped, ended := 0, 0, 0
-	for seed := range uint64(100) {
+	for seed := range uint64(200) {
 		random, b := rand.New(rand.NewPCG(seed, 6)), newBench()
 		graph, updates := randomUpdates(random, facts)
 		stuck := graph.And(circuit.WireOf(1), updates[0].next)

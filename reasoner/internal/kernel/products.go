@@ -29,6 +29,8 @@ type atom struct {
 	moves      int
 	// rivals cannot hold while it does.
 	rivals []int
+	// needers is for firstFit, which leaves it empty.
+	needers []int
 }
 
 // These bound the conditions of all moves together, and the work of factoring them,
@@ -116,7 +118,7 @@ const maxFactored = 256
 
 // exclusive groups products of which at most one can hold, such as those of the
 // moves that slide to one square from one direction. It returns their indexes.
-func (p *products) exclusive(all [][]int) (groups [][]int) {
+func (p *products) exclusive(all [][]int) [][]int {
 	// Like moves go in a like order in every row, so that rows can share gates.
 	moves, rarest := make([]int, len(all)), make([]int, len(all))
 	for i, product := range all {
@@ -126,8 +128,12 @@ func (p *products) exclusive(all [][]int) (groups [][]int) {
 		}
 	}
 	slices.SortStableFunc(moves, func(a, b int) int { return cmp.Or(len(all[b])-len(all[a]), rarest[b]-rarest[a]) })
-	// Taking them again group by group, in another order, never makes more groups, and may make fewer.
-	for groups = p.firstFit(all, moves); len(groups) < len(all); {
+	return p.firstFit(all, moves)
+}
+
+// fewestExclusive goes on to take the products again group by group, which never makes more groups and may make fewer.
+func (p *products) fewestExclusive(all [][]int) (groups [][]int) {
+	for groups = p.exclusive(all); len(groups) < len(all); {
 		again := slices.Clone(groups)
 		slices.Reverse(again)
 		if again = p.firstFit(all, slices.Concat(again...)); len(again) == len(groups) {
@@ -140,14 +146,20 @@ func (p *products) exclusive(all [][]int) (groups [][]int) {
 
 // firstFit puts each of some products in turn into the first group that it can join.
 func (p *products) firstFit(all [][]int, moves []int) (groups [][]int) {
-	needers := map[int][]int{}
+	defer func() {
+		for _, product := range all {
+			for _, a := range product {
+				p.atoms[a].needers = p.atoms[a].needers[:0]
+			}
+		}
+	}()
 	groupOf, metBy, met := make([]int, len(moves)), make([]int, len(moves)), make([]int, len(moves))
 	for i, move := range moves {
 		clear(met[:len(groups)])
 		groupOf[i] = len(groups)
 		for _, a := range all[move] {
 			for _, rival := range p.atoms[a].rivals {
-				for _, earlier := range needers[rival] {
+				for _, earlier := range p.atoms[rival].needers {
 					if metBy[earlier] == i {
 						continue
 					}
@@ -163,7 +175,7 @@ func (p *products) firstFit(all [][]int, moves []int) (groups [][]int) {
 		}
 		groups[groupOf[i]] = append(groups[groupOf[i]], move)
 		for _, a := range all[move] {
-			needers[a] = append(needers[a], i)
+			p.atoms[a].needers = append(p.atoms[a].needers, i)
 		}
 	}
 	return groups

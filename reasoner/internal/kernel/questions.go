@@ -111,7 +111,7 @@ func (g *Game) scoredEnding() circuit.Wire {
 	stale := func(f circuit.Fact) bool {
 		return extra[f.Now.Node()] && (g.code[f.Now.Node()] != nil || !g.keptUp(f.Now))
 	}
-	if countWires(g.Net, extra) > maxExtraEnding || slices.ContainsFunc(g.Net.Facts, stale) {
+	if countWires(g.Net.Nodes, extra) > maxExtraEnding || slices.ContainsFunc(g.Net.Facts, stale) {
 		return circuit.False
 	}
 	return g.Net.Terminal

@@ -97,6 +97,9 @@ type sharing struct {
 
 type meeting struct{ search, count int32 }
 
+// maxWidening is how many times as wide as a gate its new reader may be. In a wider one it would break up larger groups.
+const maxWidening = 3
+
 // reuse lets each gate stand for its inputs in the gates that have them all, since that needs no new one.
 // It returns the work done.
 func (s *sharing) reuse(meter *budget.Meter, allowance int) (work int) {
@@ -115,7 +118,7 @@ func (s *sharing) reuse(meter *budget.Meter, allowance int) (work int) {
 		}
 		for _, reader := range s.readers[rarest] {
 			wider := s.gates[reader]
-			if len(inputs) < 2 || len(wider) <= len(inputs) || slices.ContainsFunc(inputs, func(w Wire) bool { return !Contains(wider, w) }) {
+			if len(wider) <= len(inputs) || len(wider) > maxWidening*len(inputs) || slices.ContainsFunc(inputs, func(w Wire) bool { return !Contains(wider, w) }) {
 				continue
 			}
 			wider = without(wider, inputs)
