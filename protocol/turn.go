@@ -171,12 +171,21 @@ func reportOf(match Match) Report {
 	return Report{}
 }
 
+// awaitPlayer allows for a stall that outlasts both its deadline and the player's, after which either may wake first.
+func (t *turn) awaitPlayer(life, inTime context.Context) (sentMove, error) {
+	const moment = 3 * time.Millisecond
+	_, _ = t.chosen.Wait(inTime) // it is asked again
+	brief, cancel := context.WithTimeout(life, min(moment, time.Until(t.limits.refusal)))
+	defer cancel()
+	return t.chosen.Wait(brief)
+}
+
 // choose waits for the player and the prover as long as the clock allows. fault
 // says why the move is not the player's.
 func (t *turn) choose(life context.Context) (chosen sentMove, fault, err error) {
 	inTime, cancel := context.WithDeadline(life, t.limits.reply)
 	defer cancel()
-	chosen, fault = t.chosen.Wait(inTime)
+	chosen, fault = t.awaitPlayer(life, inTime)
 	legal, err := t.legal.Wait(inTime)
 	waited := fault != nil && !legal.sure
 	if waited {
