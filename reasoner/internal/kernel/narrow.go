@@ -11,8 +11,9 @@ import (
 // from a first census, of the winning moves alone. Where a whole row wins or not, as the moves
 // to a king's square do, that is in its guard, and the two censuses share all their terms.
 
-// maxGrowth is how many times its gates a large game's step may have with the wins, to be worth compiling.
-const maxGrowth = 4
+// These bound how many times its gates a step may have with the wires for wins, in a large game and in others.
+// Beyond them it would take seconds to compile, and then be found too slow.
+const maxLargeGrowth, maxGrowth = 4, 16
 
 // findWins reports false if that takes too much work, or too many gates.
 func (g *Game) findWins(graph *propnet.Graph, now *propnet.Phase, wires *stepWires) (ok bool) {
@@ -21,7 +22,7 @@ func (g *Game) findWins(graph *propnet.Graph, now *propnet.Phase, wires *stepWir
 		return false
 	}
 	graph.Outputs = propnet.Outputs(wires.each).List()
-	return !g.Large || graph.Size() <= maxGrowth*before
+	return graph.Size() <= maxLargeGrowth*before || !g.Large && graph.Size() <= maxGrowth*before
 }
 
 // narrow gives each move a further atom, one for each wire that says when a move wins.
