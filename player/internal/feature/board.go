@@ -50,7 +50,7 @@ func byRelation[T any](items []T, termOf func(T) term.Term) (groups [][]T) {
 }
 
 func (d *designer) findBoard(ctx context.Context) {
-	d.rivals, d.coordinates, d.squares = map[circuit.Wire][]circuit.Wire{}, map[circuit.Wire][]term.Term{}, map[string]bool{}
+	d.board = board{rivals: map[circuit.Wire][]circuit.Wire{}, coordinates: map[circuit.Wire][]term.Term{}, squares: map[string]bool{}}
 	relevant, forLegality := d.network.Relevant(true), circuit.Support(d.nodes, d.allLegality())
 	facts := slices.DeleteFunc(slices.Clone(d.network.Facts), func(f circuit.Fact) bool { return !relevant[f.Now.Node()] })
 	for _, relation := range byRelation(facts, func(f circuit.Fact) term.Term { return f.Term }) {

@@ -20,7 +20,7 @@ const (
 	nodeBytes = 1000
 )
 
-// Options configures Of.
+// Options configures a Design.
 type Options struct {
 	Memory int64
 	// Known names the inputs of a stored net. Another sheet of the game has other samples, but keeps these.
@@ -61,32 +61,76 @@ type designer struct {
 	winning map[circuit.Wire]circuit.Wire
 }
 
-// Of works on a compiled game. The result is the same every time, unless a near deadline cuts the symmetries short.
-func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
-	compiled, ok := e.(engine.Compiled)
-	if !ok {
-		return nil, errors.New("the game is not compiled")
-	}
-	d := &designer{network: e.Network(), winning: map[circuit.Wire]circuit.Wire{}}
-	d.samples = drawSamples(ctx, e, &gates{slices.Clip(d.network.Nodes)})
-	d.findBoard(ctx)
-	inputs, set := slices.Clone(d.facts), new(Set)
-	derive := len(d.nodes) <= maxNetwork && min(len(d.nodes), maxNodes) <= int(o.Memory/nodeBytes) && d.size(d.allLegality()...) <= maxNodes
-	if derive {
-		for _, source := range sources {
-			for _, f := range source(d, ctx) {
-				if len(f) > 0 && ctx.Err() == nil && (slices.Contains(o.Known, f[0].name) || d.isWorthwhile(f)) {
-					inputs = append(inputs, f...)
-				}
-			}
+// A Design chooses the inputs of a compiled game's net. It works in stages, so that a deadline loses only the one in hand.
+type Design struct {
+	Options
+	designer
+	engine engine.Engine
+	stages []func(context.Context) error
+	inputs []input
+	set    Set
+}
+
+// NewDesign has done nothing yet.
+func NewDesign(e engine.Engine, o Options) *Design {
+	d := &Design{Options: o, engine: e}
+	d.stages = append(d.stages, d.survey)
+	return d
+}
+
+// Finish goes on from where it was. The result is the same every time, unless a near deadline cuts the symmetries short.
+func (d *Design) Finish(ctx context.Context) (*Set, error) {
+	for ; len(d.stages) > 0; d.stages = d.stages[1:] {
+		if err := d.stages[0](ctx); err != nil {
+			return nil, err
 		}
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	return new(d.set), nil
+}
+
+// survey finds the board, and plans the other stages.
+func (d *Design) survey(ctx context.Context) error {
+	if _, ok := d.engine.(engine.Compiled); !ok || d.engine.Network() == nil {
+		return errors.New("the game is not compiled")
 	}
+	d.network, d.winning = d.engine.Network(), map[circuit.Wire]circuit.Wire{}
+	d.samples = drawSamples(ctx, d.engine, &gates{slices.Clip(d.network.Nodes)})
+	if d.findBoard(ctx); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	d.inputs = slices.Clone(d.facts)
+	if len(d.nodes) > maxNetwork || min(len(d.nodes), maxNodes) > int(d.Memory/nodeBytes) || d.size(d.allLegality()...) > maxNodes {
+		d.stages = append(d.stages, d.compile)
+		return nil
+	}
+	for _, source := range sources {
+		d.stages = append(d.stages, func(ctx context.Context) error { return d.keep(ctx, source(&d.designer, ctx)) })
+	}
+	d.stages = append(d.stages, d.compile, func(ctx context.Context) error {
+		d.set.Symmetries = d.symmetries(ctx, d.inputs, newCheck(&d.designer, d.engine.NewBatch(0), &d.set))
+		return nil
+	})
+	return nil
+}
+
+// keep adds the families that are worth it, unless the deadline may have cut their list short.
+func (d *Design) keep(ctx context.Context, families []family) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for _, f := range families {
+		if len(f) > 0 && (slices.Contains(d.Known, f[0].name) || d.isWorthwhile(f)) {
+			d.inputs = append(d.inputs, f...)
+		}
+	}
+	return nil
+}
+
+// compile makes the set, but for its symmetries.
+func (d *Design) compile(ctx context.Context) (err error) {
 	var wires []circuit.Wire
-	classes := map[string][]int{}
-	for i, in := range inputs {
+	set, classes := Set{}, map[string][]int{}
+	for i, in := range d.inputs {
 		set.Names, wires = append(set.Names, in.name), append(wires, in.wire)
 		classes[in.class] = append(classes[in.class], i)
 	}
@@ -95,17 +139,14 @@ func Of(ctx context.Context, e engine.Engine, o Options) (*Set, error) {
 			set.Classes = append(set.Classes, classes[class])
 		}
 	}
-	var err error
-	if set.Read, err = compiled.NewReader(ctx, d.nodes, wires); err != nil {
-		return nil, err
+	if set.Read, err = d.engine.(engine.Compiled).NewReader(ctx, d.nodes, wires); err != nil {
+		return err
 	}
-	batch := e.NewBatch(0)
-	batch.Load([]engine.State{e.Initial()})
+	batch := d.engine.NewBatch(0)
+	batch.Load([]engine.State{d.engine.Initial()})
 	set.Initial = set.Read(batch, nil)
-	if derive {
-		set.Symmetries = d.symmetries(ctx, inputs, newCheck(d, batch, set))
-	}
-	return set, nil
+	d.set = set
+	return nil
 }
 
 // isWorthwhile reports whether a family changes often enough to be learnt, and seldom

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 
 func of(t *testing.T, e engine.Engine, o Options) *Set {
 	t.Helper()
-	set, err := Of(t.Context(), e, o)
+	set, err := NewDesign(e, o).Finish(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -243,6 +244,35 @@ func TestALikenessOfShapeAloneIsNoSymmetry(t *testing.T) {
 	even := sheet + "(<= won (true (took r)))"
 	if found := of(t, enginetest.Compile(t, even, ""), Options{Memory: 1 << 30}).Symmetries; len(found) != 1 {
 		t.Errorf("where both win, found %v", found)
+	}
+}
+
+// impatient ends after it has been asked some times.
+type impatient struct {
+	context.Context
+	left *int
+}
+
+func (c impatient) Err() error {
+	if *c.left--; *c.left < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestADesignGoesOnAfterDeadlines(t *testing.T) {
+	e := enginetest.Load(t, "nineboard", "")
+	design, want, interrupted := NewDesign(e, Options{Memory: 1 << 30}), of(t, e, Options{Memory: 1 << 30}), map[int]bool{}
+	for patience := 0; ; patience += 1 + patience/4 {
+		if got, err := design.Finish(impatient{t.Context(), new(patience)}); err != nil {
+			if !interrupted[len(design.stages)] {
+				interrupted[len(design.stages)], patience = true, -1
+			}
+		} else if !slices.Equal(got.Names, want.Names) || len(interrupted) < 3 {
+			t.Fatalf("after stops in %d stages it has %d inputs, want %d", len(interrupted), len(got.Names), len(want.Names))
+		} else {
+			break
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"throng/internal/circuit"
 	"throng/internal/term"
 )
 
@@ -19,19 +20,26 @@ type grid struct {
 
 // newGrid takes two coordinates to be next to each other if many of their squares meet in small gates.
 func (d *designer) newGrid(squares []square) *grid {
-	g, named, smallest := &grid{squares: squares}, d.squaresNamed(squares), map[[2]square]int{}
+	g, named := &grid{squares: squares}, d.squaresNamed(squares)
+	smallest := make([]int, len(squares)*len(squares))
+	var places []int
 	for _, leaves := range d.needs() {
 		for i := 0; i < len(leaves) && len(leaves) <= maxMeeting; i++ {
-			for _, other := range leaves {
-				pair := [2]square{named[leaves[i]], named[other]}
-				smallest[pair] = min(cmp.Or(smallest[pair], maxMeeting), len(leaves))
+			if place, known := named[leaves[i]]; known {
+				places = append(places, place)
 			}
 		}
+		for _, i := range places {
+			for _, j := range places {
+				smallest[i*len(squares)+j] = min(cmp.Or(smallest[i*len(squares)+j], maxMeeting), len(leaves))
+			}
+		}
+		places = places[:0]
 	}
 	for axis := range g.axes {
 		closeness := map[[2]term.Term]int{}
 		for pair, size := range smallest {
-			if a, b := pair[0][axis], pair[1][axis]; a != "" && a < b {
+			if a, b := squares[pair/len(squares)][axis], squares[pair%len(squares)][axis]; size > 0 && a < b {
 				closeness[[2]term.Term{a, b}] += maxMeeting * maxMeeting / (size * size)
 			}
 		}
@@ -40,27 +48,26 @@ func (d *designer) newGrid(squares []square) *grid {
 	return g
 }
 
-// squaresNamed returns the square that each fact and move names last, by its node.
-func (d *designer) squaresNamed(squares []square) map[int32]square {
-	named, known := map[int32]square{}, map[square]bool{}
-	for _, s := range squares {
-		known[s] = true
+// squaresNamed returns the place of the square that each fact and move names last, by its node.
+func (d *designer) squaresNamed(squares []square) map[int32]int {
+	named, places := map[int32]int{}, map[square]int{}
+	for i, s := range squares {
+		places[s] = i
 	}
-	note := func(node int, words []term.Term) {
-		for at := 2; at < len(words); at++ {
-			if s := square(words[at-1:]); known[s] {
-				named[int32(node)] = s
+	note := func(w circuit.Wire, words []term.Term) {
+		for at := 0; at+1 < len(words); at++ {
+			if place, known := places[square(words[at:])]; known {
+				named[int32(w.Node())] = place
 			}
 		}
 	}
 	for _, fact := range d.network.Facts {
-		if note(fact.Now.Node(), symbols(fact.Term)); len(d.coordinates[fact.Now]) == 2 {
-			named[int32(fact.Now.Node())] = square(d.coordinates[fact.Now])
-		}
+		note(fact.Now, symbols(fact.Term)[1:])
+		note(fact.Now, d.coordinates[fact.Now])
 	}
 	for _, role := range d.network.Roles {
 		for _, move := range role.Moves {
-			note(move.Does.Node(), symbols(move.Term))
+			note(move.Does, symbols(move.Term)[1:])
 		}
 	}
 	return named

@@ -1,6 +1,7 @@
 package neural
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -64,6 +65,13 @@ type Options struct {
 	Seed   uint64
 	// From is what has been learnt before, if anything.
 	From Weights
+	// Design, if set, is from NewDesign. It keeps the work of a NewTrainer that runs out of time, for the next.
+	Design *feature.Design
+}
+
+// NewDesign begins to choose the inputs.
+func (o Options) NewDesign(e engine.Engine) *feature.Design {
+	return feature.NewDesign(e, feature.Options{Memory: o.Memory, Known: o.From.Names})
 }
 
 // Each thread keeps this many copies of the net, and all of them share some more.
@@ -75,7 +83,7 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 	if e.Network() == nil || len(players) == 0 || len(players) > maxPlayers {
 		return nil, ErrUnfit
 	}
-	inputs, err := feature.Of(ctx, e, feature.Options{Memory: o.Memory, Known: o.From.Names})
+	inputs, err := cmp.Or(o.Design, o.NewDesign(e)).Finish(ctx)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil || len(inputs.Names) == 0 || len(inputs.Names) > maxInputs {

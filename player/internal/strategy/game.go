@@ -9,6 +9,7 @@ import (
 	"throng/internal/serial"
 	"throng/internal/term"
 	"throng/player/internal/cfr"
+	"throng/player/internal/feature"
 	"throng/player/internal/insight"
 	"throng/player/internal/mcts"
 	"throng/player/internal/neural"
@@ -34,6 +35,7 @@ type gameThinker struct {
 	tooShort time.Duration
 	// The trainer's net guides the tree. The other's awaits a longer trial.
 	trainer, untried *neural.Trainer
+	design           *feature.Design // while a deadline has cut it short
 	tree             *mcts.Tree
 	solver           *solver.Solver
 	solution         *solver.Solution

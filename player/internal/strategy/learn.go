@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -76,7 +77,7 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 		}
 		return nil
 	}
-	if t.untried, t.trialAttempts = nil, 0; err != nil || !passed {
+	if t.untried, t.design, t.trialAttempts = nil, nil, 0; err != nil || !passed {
 		return t.giveUp(err)
 	}
 	t.trainer = trainer
@@ -86,10 +87,14 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 
 func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, err error) {
 	if t.untried == nil {
-		t.untried, err = neural.NewTrainer(ctx, t.engine, t.tree.Relevance(), neural.Options{Threads: t.Threads, Memory: t.Memory / 8, Seed: t.Seed, From: t.learnt.Weights})
+		o := neural.Options{Threads: t.Threads, Memory: t.Memory / 8, Seed: t.Seed, From: t.learnt.Weights}
+		o.Design = cmp.Or(t.design, o.NewDesign(t.engine))
+		t.design = nil
+		t.untried, err = neural.NewTrainer(ctx, t.engine, t.tree.Relevance(), o)
 		if errors.Is(err, neural.ErrUnfit) {
 			return false, true, err
 		} else if err != nil {
+			t.design = o.Design
 			return false, false, nil // out of time
 		}
 		t.learnt.Strong = t.learnt.Strong && t.untried.Resumed()

@@ -28,7 +28,7 @@ var signature = []struct {
 	{signPlayouts, "lightcycles", "100931 leaves, 60107 playouts, (ride 2 2) with 173754 visits at 49.7736"},
 	{signPlayouts, "trio", "100372 leaves, 346072 playouts, (mark 3 3) with 94372 visits at 92.3679"},
 	{signNet, "breakthrough", "100607 leaves, 0 playouts, (move 4 2 4 3) with 1963 visits at 51.2682"},
-	{signNet, "tictactoe", "7118 leaves, 0 playouts, (mark 1 3) with 342 visits at 50.0000"},
+	{signNet, "tictactoe", "9364 leaves, 0 playouts, (mark 1 1) with 289 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 1 2 1 3) with 15 visits at 50.4492"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
