@@ -7,3 +7,8 @@ package cache
 //
 //go:noescape
 func Prefetch(slot *uint32)
+
+// PrefetchLines is Prefetch for a slot and the 128 bytes after it, which need not exist.
+//
+//go:noescape
+func PrefetchLines(slot *uint32)

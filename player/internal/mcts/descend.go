@@ -49,6 +49,13 @@ func (d *descent) popPicks(roles int) (picks []pick) {
 	return picks
 }
 
+// prefetchPath readies the steps that a backup reaches first.
+func (d *descent) prefetchPath() {
+	for _, s := range d.path[max(len(d.path)-3, 0):] {
+		s.node.prefetch()
+	}
+}
+
 // edgeOf returns the edge of a step, or nil. Its node must be locked.
 func (t *Tree) edgeOf(s step) *edge {
 	if s.link != nil {
@@ -101,6 +108,7 @@ func (w *worker) descend(d *descent) {
 			return
 		}
 		d.at = w.node(child)
+		d.at.prefetch()
 	}
 }
 

@@ -56,7 +56,8 @@ func (w *worker) grow() error {
 
 	w.built = append(w.built[:0], w.growing[:count]...)
 	w.growing = slices.Delete(w.growing, 0, count)
-	for _, d := range w.built {
+	for i, d := range w.built {
+		w.built[min(i+2, count-1)].prefetchPath()
 		if d.built == 0 {
 			w.growing = append(w.growing, d)
 			continue

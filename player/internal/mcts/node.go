@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"throng/internal/engine"
+	"throng/player/internal/cache"
 )
 
 // A node is a position. In the arena this header is followed by a seat for
@@ -134,6 +135,9 @@ func (n *node) ownEdges() []edge { return part[edge](n, nodeWords(int(n.roles), 
 func (n *node) state() engine.State {
 	return part[uint64](n, nodeWords(int(n.roles), int(n.room), 0), n.stateWords)
 }
+
+// prefetch asks at once for the header and the first edges, which would otherwise miss the cache in turn.
+func (n *node) prefetch() { cache.PrefetchLines(&n.hash) }
 
 func (n *node) solved() bool { return n.proof.Load() != 0 }
 
