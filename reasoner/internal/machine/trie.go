@@ -8,7 +8,7 @@ import (
 	"throng/reasoner/internal/kernel"
 )
 
-// moveRows has a bit for each of a role's moves, or if it has a trie for each that is legal in some lane.
+// moveRows has a bit for each of a role's moves. If the role has a trie, only those that are legal in some lane have one.
 type moveRows struct {
 	rows
 	// listed has those moves in order, and is nil without a trie.

@@ -168,3 +168,13 @@ func TestPhasesKnowWhoseTurnItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestAGateThatReadsAnotherAndItsInputsReadsItOnce(t *testing.T) {
+	g := NewGraph(ample, 4, 0)
+	a, b, c := circuit.WireOf(1), circuit.WireOf(2), circuit.WireOf(3)
+	both := g.And(a, b)
+	g.Outputs = []Wire{both, g.And(a, b, both, c)}
+	if shared := g.Share(); shared.Err() != nil || len(shared.Nodes) != 4+2 {
+		t.Errorf("got %d nodes and %v", len(shared.Nodes), shared.Err())
+	}
+}

@@ -121,9 +121,10 @@ func (s *sharing) reuse(meter *budget.Meter, allowance int) (work int) {
 			if len(wider) <= len(inputs) || len(wider) > maxWidening*len(inputs) || slices.ContainsFunc(inputs, func(w Wire) bool { return !Contains(wider, w) }) {
 				continue
 			}
-			wider = without(wider, inputs)
-			at, _ := slices.BinarySearch(wider, gate)
-			s.gates[reader], s.readers[gate] = slices.Insert(wider, at, gate), append(s.readers[gate], reader)
+			s.gates[reader] = without(wider, inputs)
+			if at, has := slices.BinarySearch(s.gates[reader], gate); !has {
+				s.gates[reader], s.readers[gate] = slices.Insert(s.gates[reader], at, gate), append(s.readers[gate], reader)
+			}
 			for _, w := range inputs {
 				s.stale[w] = true
 			}
