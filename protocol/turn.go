@@ -175,7 +175,7 @@ func reportOf(match Match) Report {
 func (t *turn) awaitPlayer(life, inTime context.Context) (sentMove, error) {
 	const moment = 3 * time.Millisecond
 	_, _ = t.chosen.Wait(inTime) // it is asked again
-	brief, cancel := context.WithTimeout(life, min(moment, time.Until(t.limits.refusal)))
+	brief, cancel := context.WithTimeout(life, moment)
 	defer cancel()
 	return t.chosen.Wait(brief)
 }
