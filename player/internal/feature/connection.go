@@ -42,18 +42,33 @@ func (d *designer) connections(ctx context.Context) (families []family) {
 			free[i] = d.and(free[i], stone.wire.Not())
 		}
 	}
+	limit := len(d.nodes) + d.spare
 	for _, kind := range kinds {
-		for axis := 0; axis < 2 && len(g.axes[axis]) > 1 && ctx.Err() == nil; axis++ {
-			sides := []side{{axis, g.axes[axis][0]}, {axis, g.axes[axis][len(g.axes[axis])-1]}}
-			for _, steps := range neighbourhoods {
-				if f := (flood{d.gates, g, g.neighbours(steps), kind}); d.endsGames(f.crosses(sides[0], sides[1])) {
-					families = append(families, f.joins(sides[0], free), f.joins(sides[1], free))
-					break
-				}
+		for axis, line := range g.axes {
+			if len(line) < 2 || len(d.nodes) > limit || ctx.Err() != nil {
+				continue
+			}
+			first, last := side{axis, line[0]}, side{axis, line[len(line)-1]}
+			if f, found := d.crossing(g, kind, first, last); found {
+				families = append(families, f.joins(first, free), f.joins(last, free))
 			}
 		}
 	}
+	if len(d.nodes) > limit {
+		return nil
+	}
 	return families
+}
+
+// crossing returns the flood by which some stones end games when they join two sides.
+func (d *designer) crossing(g *grid, stones family, first, last side) (f flood, found bool) {
+	defer d.forget(len(d.nodes))
+	for _, steps := range neighbourhoods {
+		if f = (flood{d.gates, g, g.neighbours(steps), stones}); d.endsGames(f.crosses(first, last)) {
+			return f, true
+		}
+	}
+	return f, false
 }
 
 // stones returns the classes of facts that have two coordinates and are never taken away, each with one for every square.

@@ -59,6 +59,8 @@ type designer struct {
 	network *circuit.Network
 	// winning has, for the input of a move, a wire that says that it would win at once for its role.
 	winning map[circuit.Wire]circuit.Wire
+	// spare is how many gates a source may add.
+	spare int
 }
 
 // A Design chooses the inputs of a compiled game's net. It works in stages, so that a deadline loses only the one in hand.
@@ -93,13 +95,13 @@ func (d *Design) survey(ctx context.Context) error {
 	if _, ok := d.engine.(engine.Compiled); !ok || d.engine.Network() == nil {
 		return errors.New("the game is not compiled")
 	}
-	d.network, d.winning = d.engine.Network(), map[circuit.Wire]circuit.Wire{}
+	d.network, d.winning, d.spare = d.engine.Network(), map[circuit.Wire]circuit.Wire{}, min(maxNodes, int(d.Memory/nodeBytes))
 	d.samples = drawSamples(ctx, d.engine, &gates{slices.Clip(d.network.Nodes)})
 	if d.findBoard(ctx); ctx.Err() != nil {
 		return ctx.Err()
 	}
 	d.inputs = slices.Clone(d.facts)
-	if len(d.nodes) > maxNetwork || min(len(d.nodes), maxNodes) > int(d.Memory/nodeBytes) || d.size(d.allLegality()...) > maxNodes {
+	if len(d.nodes) > maxNetwork || min(len(d.nodes), maxNodes) > d.spare || d.size(d.allLegality()...) > maxNodes {
 		d.stages = append(d.stages, d.compile)
 		return nil
 	}
@@ -107,6 +109,9 @@ func (d *Design) survey(ctx context.Context) error {
 		d.stages = append(d.stages, func(ctx context.Context) error { return d.keep(ctx, source(&d.designer, ctx)) })
 	}
 	d.stages = append(d.stages, d.compile, func(ctx context.Context) error {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		d.set.Symmetries = d.symmetries(ctx, d.inputs, newCheck(&d.designer, d.engine.NewBatch(0), &d.set))
 		return nil
 	})

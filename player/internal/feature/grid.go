@@ -109,6 +109,9 @@ func (g *grid) neighbours(steps [][2]int) [][]int {
 	places, found := map[[2]int]int{}, make([][]int, len(g.squares))
 	for i, s := range g.squares {
 		at := [2]int{slices.Index(g.axes[0], s[0]), slices.Index(g.axes[1], s[1])}
+		if min(at[0], at[1]) < 0 {
+			continue
+		}
 		for _, step := range steps {
 			for _, sign := range []int{1, -1} {
 				if j, there := places[[2]int{at[0] + sign*step[0], at[1] + sign*step[1]}]; there {

@@ -31,6 +31,7 @@ func (d *designer) outlooks(ctx context.Context) (families []family) {
 	if len(d.winning) == 0 || len(d.allLegality()) > maxOutlookMoves || len(d.network.Nodes) > maxOutlookNodes {
 		return nil
 	}
+	limit := len(d.nodes) + d.spare
 	roles, wins := d.usualRoles(), make([]circuit.Wire, len(d.network.Roles))
 	for r, role := range roles {
 		for _, move := range role.Moves {
@@ -43,7 +44,7 @@ func (d *designer) outlooks(ctx context.Context) (families []family) {
 			var f family
 			turn := d.turnFor(moves)
 			for _, m := range d.modes(moves, turn) {
-				if ctx.Err() != nil {
+				if len(d.nodes) > limit || ctx.Err() != nil {
 					return nil
 				}
 				for i, w := range d.outlook(moves, slices.Concat(turn, m.wires), wins[r], danger) {
@@ -125,7 +126,9 @@ func (d *designer) modes(moves []circuit.Move, turn []circuit.Wire) (modes []mod
 			m.wires[i] = fact.wire
 			modes = append(modes, m)
 		}
-		return modes
 	}
-	return []mode{{name: "?"}}
+	if modes == nil {
+		return []mode{{name: "?"}}
+	}
+	return modes
 }

@@ -80,6 +80,11 @@ func (s *samples) of(w circuit.Wire) column {
 	return *s.evaluate(w.Node())
 }
 
+// forget drops the gates from a node on.
+func (s *samples) forget(first int) {
+	s.nodes, s.columns = s.nodes[:first], s.columns[:min(first, len(s.columns))]
+}
+
 func (s *samples) evaluate(node int) *column {
 	if s.columns[node] == nil {
 		all := new(column{}.not())

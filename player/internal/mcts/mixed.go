@@ -27,7 +27,7 @@ type pick struct {
 	place         int // among the role's moves
 }
 
-// buildMixed makes a node of the legal moves just read, and lists its probes.
+// buildMixed makes a node of the legal moves just read, which is still to be probed.
 func (w *worker) buildMixed(at position) ref {
 	r := w.newNode(&w.cursor, mixed, len(w.legal), len(w.legal), at)
 	n := w.node(r)

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxFan is the most untried moves that one descent has valued.
+	// maxFan is the most untried moves that one descent has valued, and the size of a sample of joint moves.
 	maxFan = 32
 	// maxParked ends the gathering for a round: the tree has no room for more
 	// descents until some return.
