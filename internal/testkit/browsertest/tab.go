@@ -163,12 +163,15 @@ func (tab *Tab) Count(selector string) int {
 // Click presses the mouse on the middle of the first match, once it is laid out.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	tab.Wait(Query(selector) + "?.getClientRects().length")
-	at := Eval[[2]float64](tab, `(element => {
+	// It is found and measured in one go, since the page may draw it anew at any time.
+	tab.Wait(`(element => {
+		if (!element?.getClientRects().length) return false;
 		element.scrollIntoView({block: "nearest", behavior: "instant"});
 		const box = element.getBoundingClientRect();
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+Query(selector)+")")
+		window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
+		return true;
+	})(` + Query(selector) + ")")
+	at := Eval[[2]float64](tab, "window.clickAt")
 	tab.do(func(ctx context.Context) error { return tab.window.click(ctx, at[0], at[1]) })
 }
 

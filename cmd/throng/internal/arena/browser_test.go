@@ -46,8 +46,10 @@ func TestThePagesInABrowser(t *testing.T) {
 		t.Errorf("the player's page reads %s", tab.Text("main"))
 	}
 	tab.Screenshot("arena-player")
+	firstRow := browsertest.Query("#played .rows a") + "?.href"
+	newest := browsertest.Eval[string](tab, firstRow)
 	tab.Click("#played > a")
-	tab.Wait(`location.hash.includes("before") && document.querySelector("#played .rows a")`)
+	tab.Wait(`location.hash.includes("before") && ![undefined, ` + browsertest.Quote(newest) + "].includes(" + firstRow + ")")
 	tab.Click("#played .rows a:last-child") // too old for the viewer to have kept
 	tab.WaitText("#match-players", name)
 	tab.Screenshot("arena-replay")
