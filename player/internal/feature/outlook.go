@@ -108,14 +108,8 @@ func (d *designer) outlook(moves []circuit.Move, supposed []circuit.Wire, wins, 
 func (d *designer) modes(moves []circuit.Move, turn []circuit.Wire) (modes []mode) {
 	read, clock := circuit.Support(d.nodes, legality(moves)), d.network.Clock()
 	for _, relation := range byRelation(d.facts, func(in input) term.Term { return in.name }) {
-		var held tally
-		changes := 0 // by the moves
-		if len(relation) < minModes || len(relation) > maxModes || slices.ContainsFunc(relation, func(fact input) bool {
-			if held = d.count(held, fact.wire); !clock[fact.wire.Node()] {
-				changes += d.of(fact.wire).changes()
-			}
-			return !read[fact.wire.Node()] || slices.Contains(turn, fact.wire)
-		}) || d.of(held.two).count() > 0 || changes < pairs/2 {
+		if len(relation) < minModes || len(relation) > maxModes || !d.alternate(relation, clock) ||
+			slices.ContainsFunc(relation, func(fact input) bool { return !read[fact.wire.Node()] || slices.Contains(turn, fact.wire) }) {
 			continue
 		}
 		for i, fact := range relation {
@@ -131,4 +125,15 @@ func (d *designer) modes(moves []circuit.Move, turn []circuit.Wire) (modes []mod
 		return []mode{{name: "?"}}
 	}
 	return modes
+}
+
+// alternate reports whether no two of some facts hold at once, and the moves often change which does.
+func (d *designer) alternate(facts []input, clock []bool) bool {
+	held, changes := tally{}, 0
+	for _, fact := range facts {
+		if held = d.count(held, fact.wire); !clock[fact.wire.Node()] {
+			changes += d.of(fact.wire).changes()
+		}
+	}
+	return d.of(held.two).count() == 0 && changes >= pairs/2
 }
