@@ -3,7 +3,6 @@ package manager_test
 import (
 	"context"
 	"errors"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"throng/internal/testkit/playertest"
+	"throng/internal/testkit/testenv"
 	"throng/protocol"
 	"throng/protocol/manager"
 )
@@ -74,9 +74,8 @@ func TestOnlyAPlayerThatIsGoneIsAbsent(t *testing.T) {
 }
 
 func TestNobodyWinsIfAllAreAbsent(t *testing.T) {
-	closed := httptest.NewServer(nil)
-	closed.Close()
-	match := config(protocol.Remote(closed.URL), protocol.Remote(closed.URL))
+	closed := "http://" + testenv.FreeAddress(t)
+	match := config(protocol.Remote(closed), protocol.Remote(closed))
 	match.Absence = manager.Forfeit
 	if h, err := manager.Play(t.Context(), match); !errors.Is(err, protocol.ErrUnreachable) || h.Goals != nil {
 		t.Errorf("got %+v, %v", h, err)

@@ -19,6 +19,7 @@ import (
 
 	"throng/cmd/throng/internal/record"
 	"throng/cmd/throng/internal/tournament"
+	"throng/internal/testkit/testenv"
 	"throng/protocol"
 )
 
@@ -84,15 +85,14 @@ func TestAStalledGuestHoldsUpNoOtherAndForfeitsOnLeaving(t *testing.T) {
 }
 
 func TestAPlayerThatIsDownIsNotScheduled(t *testing.T) {
-	down := httptest.NewServer(nil)
-	down.Close()
+	down := "http://" + testenv.FreeAddress(t)
 	options := coins("a", "b")
-	options.House = append(options.House, tournament.Player{Label: "house", Spec: down.URL})
+	options.House = append(options.House, tournament.Player{Label: "house", Spec: down})
 	h := host(t, t.TempDir(), options)
 	var asked atomic.Bool
 	h.join("guest", func(ctx context.Context, text string) (string, error) {
 		defer asked.Store(true)
-		return protocol.Remote(down.URL).Send(ctx, text)
+		return protocol.Remote(down).Send(ctx, text)
 	})
 	for _, name := range []string{"house", "guest"} {
 		if page := h.await(name, func(p playerReply) bool { return asked.Load() && p.Status == "away" }); page.Matches != 0 {

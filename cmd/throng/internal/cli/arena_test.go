@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"throng/internal/testkit/playertest"
+	"throng/internal/testkit/testenv"
 )
 
 type arenaStandings struct {
@@ -34,7 +35,7 @@ func startArena(t *testing.T, address string, args ...string) *daemon {
 }
 
 func TestAnArenaAndItsPlayersResumeAfterAKill(t *testing.T) {
-	address, folder, home := brokerAddress(t), t.TempDir(), t.TempDir()
+	address, folder, home := testenv.FreeAddress(t), t.TempDir(), t.TempDir()
 	args := []string{"--out", folder, "--games", tempFile(t, "coins.kif", playertest.Sheet), "--invite", "apples", "--pause", "0.02"}
 	join := func(home, name, player string) *daemon {
 		cmd := throngProcess(t, "join", address, "--name", name, "--invite", "apples", "--player", player)
@@ -63,7 +64,7 @@ func TestAnArenaAndItsPlayersResumeAfterAKill(t *testing.T) {
 }
 
 func TestAnArenasHousePlaysOnACluster(t *testing.T) {
-	address, broker, folder := brokerAddress(t), brokerAddress(t), t.TempDir()
+	address, broker, folder := testenv.FreeAddress(t), testenv.FreeAddress(t), t.TempDir()
 	arena := startArena(t, address, "--out", folder, "--games", tempFile(t, "coins.kif", playertest.Sheet), "--players", "a=random,b=random", "--scramble", "--cluster-listen", broker)
 	startThrong(t, "worker", "--cluster", "nats://"+broker)
 	awaitArena(t, address, 10) // more than two batches

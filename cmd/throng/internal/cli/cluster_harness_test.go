@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -19,6 +18,7 @@ import (
 	"time"
 
 	"throng/cmd/throng/internal/record"
+	"throng/internal/testkit/testenv"
 )
 
 // clusterTimeout is far more than any step needs, even on a loaded machine.
@@ -103,25 +103,6 @@ func awaitCondition(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-var brokerPorts sync.Map
-
-// brokerAddress is free and stays so while a broker restarts, since systems
-// hand out only higher ports by themselves.
-func brokerAddress(t *testing.T) string {
-	for range 1000 {
-		address := fmt.Sprint("127.0.0.1:", 10000+rand.IntN(20000))
-		if _, taken := brokerPorts.LoadOrStore(address, true); taken {
-			continue
-		}
-		if listener, err := net.Listen("tcp", address); err == nil {
-			listener.Close()
-			return address
-		}
-	}
-	t.Fatal("no free port")
-	return ""
-}
-
 // natsServer builds the stand-alone server, which go.mod lists as a tool.
 var natsServer = sync.OnceValues(func() ([]byte, error) { return exec.Command("go", "tool", "-n", "nats-server").Output() })
 
@@ -179,7 +160,7 @@ const cupRounds = 6
 
 func newClusterCup(t *testing.T) *clusterCup {
 	t.Parallel()
-	return &clusterCup{newStallingPlayer(t), t, brokerAddress(t), t.TempDir(), tempFile(t, "two.kif", twoSteps)}
+	return &clusterCup{newStallingPlayer(t), t, testenv.FreeAddress(t), t.TempDir(), tempFile(t, "two.kif", twoSteps)}
 }
 
 // coordinator takes --cluster or --cluster-listen.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,6 +11,7 @@ import (
 
 	"throng/cmd/throng/internal/tournament"
 	"throng/internal/host"
+	"throng/internal/testkit/testenv"
 )
 
 func TestClusterSurvivesAWorkerKilledInMidMatch(t *testing.T) {
@@ -111,7 +111,7 @@ func TestMatchesThatAlwaysFailAreReportedAndBlockNoOthers(t *testing.T) {
 
 func TestAClusterGivesTheSameResultsAsOneMachine(t *testing.T) {
 	t.Parallel()
-	address := brokerAddress(t)
+	address := testenv.FreeAddress(t)
 	startThrong(t, "worker", "--cluster", address, "--parallel", "3")
 	// One worker serves one tournament after another.
 	for _, flags := range []string{"--players a=random,b=random,c=random --rounds 3", "--players a=random,b=random --sprt-bounds 0,300"} {
@@ -130,7 +130,7 @@ func TestAClusterGivesTheSameResultsAsOneMachine(t *testing.T) {
 
 func TestWorkersPlayHiddenGamesPlainAndScrambled(t *testing.T) {
 	t.Parallel()
-	address := brokerAddress(t)
+	address := testenv.FreeAddress(t)
 	startThrong(t, "worker", "--cluster", address, "--threads", "1")
 	for _, scramble := range []string{"--scramble=false", "--scramble"} {
 		folder := t.TempDir()
@@ -150,10 +150,9 @@ func TestWorkersPlayHiddenGamesPlainAndScrambled(t *testing.T) {
 
 func TestAWorkersUnreachablePlayerGivesNoResultUnlessItForfeits(t *testing.T) {
 	t.Parallel()
-	address, dead := brokerAddress(t), httptest.NewServer(nil)
-	dead.Close()
-	startThrong(t, "worker", "--cluster", address, "--allow-players", dead.URL)
-	args := []string{"tournament", "--games", "tictactoe", "--players", "dead=" + dead.URL + ",random", "--out", t.TempDir(), "--cluster-listen", address, "--json"}
+	address, dead := testenv.FreeAddress(t), "http://"+testenv.FreeAddress(t)
+	startThrong(t, "worker", "--cluster", address, "--allow-players", dead)
+	args := []string{"tournament", "--games", "tictactoe", "--players", "dead=" + dead + ",random", "--out", t.TempDir(), "--cluster-listen", address, "--json"}
 	if got := readClusterResults(t, startThrong(t, args...).wait(t).expect(t, exitFailure, "unreachable")); got.Matches != 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -166,7 +165,7 @@ func TestAWorkersUnreachablePlayerGivesNoResultUnlessItForfeits(t *testing.T) {
 func TestRulesAndRecordsLargerThanAMessageTravelAndSecretsAreNotLogged(t *testing.T) {
 	t.Parallel()
 	const token = "open-sesame"
-	address, folder := brokerAddress(t), t.TempDir()
+	address, folder := testenv.FreeAddress(t), t.TempDir()
 	const size = 1_200_000 // a message holds 1 MiB
 	sheet := twoSteps
 	for _, letter := range strings.Split("abcdefgh", "") {

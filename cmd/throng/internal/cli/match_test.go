@@ -15,6 +15,7 @@ import (
 
 	"throng/cmd/throng/internal/record"
 	"throng/internal/testkit/playertest"
+	"throng/internal/testkit/testenv"
 	"throng/protocol"
 )
 
@@ -97,11 +98,10 @@ func TestMatchWithAHuman(t *testing.T) {
 }
 
 func TestAnUnreachablePlayerGivesNoResult(t *testing.T) {
-	gone := httptest.NewServer(nil)
-	gone.Close()
+	gone := "http://" + testenv.FreeAddress(t)
 	file := filepath.Join(t.TempDir(), "match.json")
-	args := []string{"match", "tictactoe", "--players", "random," + gone.URL, "--record", file}
-	run(t, args...).expect(t, exitFailure, "o: "+gone.URL+": the player is unreachable")
+	args := []string{"match", "tictactoe", "--players", "random," + gone, "--record", file}
+	run(t, args...).expect(t, exitFailure, "o: "+gone+": the player is unreachable")
 	if r, err := record.Read(file); err != nil || !r.IsAborted || r.Goals != nil {
 		t.Errorf("the match was saved as %+v, %v", r, err)
 	}

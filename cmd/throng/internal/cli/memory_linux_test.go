@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"throng/internal/testkit/testenv"
 )
 
 // wideSheet has ten million facts, which no small budget can compile, and no end of states to search.
@@ -50,7 +52,7 @@ func TestCommandsStayWithinTheirMemory(t *testing.T) {
 		_, check := start(line)
 		check()
 	}
-	address := brokerAddress(t)
+	address := testenv.FreeAddress(t)
 	server, check := start("serve --port " + address[len("127.0.0.1:"):])
 	server.awaitLog(t, "listening")
 	run(t, strings.Fields(words.Replace("match WIDE --players http://"+address+",random --start-clock 2 --play-clock 1 --grace 60"))...).expect(t, exitSuccess)

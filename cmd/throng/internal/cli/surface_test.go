@@ -20,6 +20,7 @@ import (
 
 	"throng/cmd/throng/internal/tournament"
 	"throng/games"
+	"throng/internal/testkit/testenv"
 	"throng/player"
 )
 
@@ -147,7 +148,7 @@ func TestReleasedJSONFieldsRemain(t *testing.T) {
 	// These print their JSON however soon they are stopped.
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	for _, line := range []string{"serve --port 0 --web --web-port 0", "web --port 0", "worker --cluster " + brokerAddress(t)} {
+	for _, line := range []string{"serve --port 0 --web --web-port 0", "web --port 0", "worker --cluster " + testenv.FreeAddress(t)} {
 		args := strings.Fields(line + " --json")
 		found.addJSON(t, args[0], runWith(stopped, "", args...).stdout)
 	}
