@@ -29,6 +29,8 @@ type side struct {
 	coordinate term.Term
 }
 
+func (s side) has(at square) bool { return at[s.axis] == s.coordinate }
+
 // connections applies where the game ends once a chain of stones crosses the board, however the rules say that. For each
 // of the two sides it has an input for each free square on which a stone would be joined to it.
 func (d *designer) connections(ctx context.Context) (families []family) {
@@ -116,7 +118,7 @@ type flood struct {
 func (f flood) beside(from side, l layer) (next layer) {
 	for i, others := range f.touching {
 		wires := layer{circuit.False}
-		if f.squares[i][from.axis] == from.coordinate {
+		if from.has(f.squares[i]) {
 			wires[0] = circuit.True
 		}
 		for _, j := range others {
@@ -136,7 +138,7 @@ func (f flood) crosses(from, to side) circuit.Wire {
 	}
 	var arrived layer
 	for i, s := range f.squares {
-		if s[to.axis] == to.coordinate {
+		if to.has(s) {
 			arrived = append(arrived, joined[i])
 		}
 	}
@@ -161,7 +163,7 @@ func (f flood) joins(from side, free layer) (inputs family) {
 	}
 	kind := fmt.Sprint("?joins", from.axis)
 	for i, stone := range f.stones {
-		if f.squares[i][from.axis] != from.coordinate {
+		if !from.has(f.squares[i]) {
 			inputs = append(inputs, input{term.New(kind, from.coordinate, stone.name), joining[i], fmt.Sprint(kind, " ", from.coordinate, " ", stone.class)})
 		}
 	}

@@ -31,7 +31,7 @@ func (d *designer) outlooks(ctx context.Context) (families []family) {
 	if len(d.winning) == 0 || len(d.allLegality()) > maxOutlookMoves || len(d.network.Nodes) > maxOutlookNodes {
 		return nil
 	}
-	limit := len(d.nodes) + d.spare
+	limit, clock := len(d.nodes)+d.spare, d.network.Clock()
 	roles, wins := d.usualRoles(), make([]circuit.Wire, len(d.network.Roles))
 	for r, role := range roles {
 		for _, move := range role.Moves {
@@ -43,7 +43,7 @@ func (d *designer) outlooks(ctx context.Context) (families []family) {
 		for _, moves := range kindsOfMove(role) {
 			var f family
 			turn := d.turnFor(moves)
-			for _, m := range d.modes(moves, turn) {
+			for _, m := range d.modes(moves, turn, clock) {
 				if len(d.nodes) > limit || ctx.Err() != nil {
 					return nil
 				}
@@ -105,8 +105,8 @@ func (d *designer) outlook(moves []circuit.Move, supposed []circuit.Wire, wins, 
 }
 
 // modes returns those that some moves' legality reads, or else one that supposes nothing.
-func (d *designer) modes(moves []circuit.Move, turn []circuit.Wire) (modes []mode) {
-	read, clock := circuit.Support(d.nodes, legality(moves)), d.network.Clock()
+func (d *designer) modes(moves []circuit.Move, turn []circuit.Wire, clock []bool) (modes []mode) {
+	read := circuit.Support(d.nodes, legality(moves))
 	for _, relation := range byRelation(d.facts, func(in input) term.Term { return in.name }) {
 		if len(relation) < minModes || len(relation) > maxModes || !d.alternate(relation, clock) ||
 			slices.ContainsFunc(relation, func(fact input) bool { return !read[fact.wire.Node()] || slices.Contains(turn, fact.wire) }) {
