@@ -69,6 +69,20 @@ func TestAnEvaluatorSteersTheTree(t *testing.T) {
 	}
 }
 
+func TestAnOpenMoveBeatsASureOneOfLessWorth(t *testing.T) {
+	e := compile(t, strings.Replace(doors, "(not (twice ?r))", "(not (twice ?r)) (not (true quit))", 1)+`
+		(<= (legal a (quit ?d)) (true (round 0)) (true (turn a)) (succ ?c ?d))
+		(<= (next quit) (does a (quit ?d))) (<= terminal (true quit)) (<= (next paid) (does a (quit 1)))
+		(<= (goal ?r 60) (role ?r) (true paid)) (<= (goal ?r 10) (role ?r) (true quit) (not (true paid)))`, "portable")
+	for seed := range uint64(20) {
+		tree := New(e, Options{Threads: 1, Seed: seed, Evaluator: table{e, evaluator.Traits{Sampled: seed%2 == 0}, 3}})
+		search(t, tree, 500)
+		if moves := tree.Verdict(0).Moves; moves[0].Move != "(open 3)" {
+			t.Errorf("seed %d: got %+v", seed, moves[:2])
+		}
+	}
+}
+
 // In bids, each of two roles names one of 20 numbers at once, nine times over.
 const bids = `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 9)))
 	(<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (number ?n))

@@ -174,7 +174,7 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 			e.mean = unknown
 		}
 		if open(e) && (leader == nil || byMerit(e, leader) < 0) {
-			leader = e
+			leader = new(*e) // sorting will move the edge
 		}
 	}
 	const safe, hopeful, beaten = 0, 1, 2
