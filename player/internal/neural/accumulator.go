@@ -1,12 +1,18 @@
 package neural
 
-import "throng/internal/engine"
+import (
+	"slices"
+
+	"throng/internal/engine"
+)
 
 // An accumulator applies a Net on one goroutine. It keeps the hidden sums of a pivot, which is near the states that it values.
 type accumulator struct {
 	net             *Net
 	sums, childSums []int16
 	pivot, next     engine.State
+	differences     differences
+	outputs         []float32
 }
 
 // reset takes up a net. It must be called again when that has been rounded anew.
@@ -23,45 +29,74 @@ func (a *accumulator) reset(net *Net) {
 func (a *accumulator) pivotOn(children []uint64) {
 	words := len(a.pivot)
 	middle, last := children[len(children)/words/2*words:], children[len(children)-words:]
-	a.next = a.next[:0]
+	next := slices.Grow(a.next[:0], words)[:words]
 	for i, first := range children[:words] {
-		a.next = append(a.next, first&middle[i]|last[i]&(first|middle[i]))
+		next[i] = first&middle[i] | last[i]&(first|middle[i])
 	}
-	shiftFixed(a.sums, a.sums, a.net.fixed, a.pivot, a.next)
-	a.pivot, a.next = a.next, a.pivot
+	a.differences.list(a.pivot, next)
+	shiftFixed(a.sums, a.sums, a.net.fixed, a.differences.changes)
+	a.pivot, a.next = next, a.pivot
 }
 
-// logit returns a role's for one of those states.
-func (a *accumulator) logit(child engine.State, mover, role int) float32 {
-	n, sign := a.net, float32(1)
-	if n.opposed && role != n.learnt[mover][0] {
-		role, sign = n.opponent(role), -1
+// logits returns a role's for some of those states. They are good until the next call.
+func (a *accumulator) logits(children []uint64, mover, role int) []float32 {
+	n, inverse := a.net, a.net.opposed && role != a.net.learnt[mover][0]
+	if inverse {
+		role = n.opponent(role)
 	}
-	return sign * outputFixed(a.sums, n.fixedRow(n.headRow(mover, role)), n.fixed, a.pivot, child)
+	logits := a.list(children, 1)
+	outputsFixed(logits, a.sums, n.fixedRow(n.headRow(mover, role)), n.fixed, &a.differences)
+	for i := 0; inverse && i < len(logits); i++ {
+		logits[i] = -logits[i]
+	}
+	return logits
 }
+
+// list notes how the children differ from the pivot, and returns room for some outputs of each.
+func (a *accumulator) list(children []uint64, heads int) []float32 {
+	a.differences.list(a.pivot, children)
+	count := heads * (len(a.differences.bounds) - 1)
+	a.outputs = slices.Grow(a.outputs[:0], count+7)
+	return a.outputs[:count]
+}
+
+// unchanged lists one state, which is the pivot.
+var unchanged = differences{bounds: []uint32{0, 0}}
 
 // evaluate sets the players' values for some of those states, one after another.
 func (a *accumulator) evaluate(values []float32, children []uint64, mover int) {
-	n, words := a.net, len(a.pivot)
-	learnt, count := n.learnt[mover], len(children)/words
-	if head := n.fixedRow(n.headRow(mover, learnt[0])); len(learnt) == 1 {
-		for i := range count {
-			values[i*n.roles+learnt[0]] = outputFixed(a.sums, head, n.fixed, a.pivot, children[i*words:])
+	n, learnt, roles := a.net, a.net.learnt[mover], a.net.roles
+	if len(learnt) > 1 {
+		a.evaluateEach(values, children, mover)
+		return
+	}
+	shares, role := a.logits(children, mover, learnt[0]), learnt[0]
+	shareEach(shares)
+	other := role
+	if n.opposed {
+		other = n.opponent(role)
+	}
+	for i, share := range shares {
+		values[i*roles+other] = 1 - share
+		values[i*roles+role] = share
+	}
+}
+
+// evaluateEach is for several heads, which share a state's sums.
+func (a *accumulator) evaluateEach(values []float32, children []uint64, mover int) {
+	n, learnt := a.net, a.net.learnt[mover]
+	shares := a.list(children, len(learnt))
+	count := len(shares) / len(learnt)
+	for i := range count {
+		shiftFixed(a.childSums, a.sums, n.fixed, a.differences.of(i))
+		for seat, role := range learnt {
+			outputsFixed(shares[seat*count+i:], a.childSums, n.fixedRow(n.headRow(mover, role)), n.fixed, &unchanged)
 		}
 	}
-	for i := 0; i < count && len(learnt) > 1; i++ {
-		shiftFixed(a.childSums, a.sums, n.fixed, a.pivot, children[i*words:])
-		for _, role := range learnt {
-			values[i*n.roles+role] = outputFixed(a.childSums, n.fixedRow(n.headRow(mover, role)), n.fixed, nil, nil)
-		}
-	}
-	// In a loop of their own, the CPU works on several of these at once.
-	for _, role := range learnt {
-		for at := 0; at < count*n.roles; at += n.roles {
-			share := Share(values[at+role])
-			if values[at+role] = share; n.opposed {
-				values[at+n.opponent(role)] = 1 - share
-			}
+	shareEach(shares)
+	for seat, role := range learnt {
+		for i, share := range shares[seat*count:][:count] {
+			values[i*n.roles+role] = share
 		}
 	}
 }

@@ -38,8 +38,10 @@ func (p *selfPlay) pickFromCross(f fan) {
 		pick := p.random.IntN(1 + length)
 		if length > 0 && role != p.chance && p.random.Float32() >= exploringShare {
 			highest := float32(math.Inf(-1))
-			for move := range 1 + length {
-				if noisy := p.logit(f, joint(move), role) + float32(temperature*gumbel[p.random.Uint64()>>56]); noisy > highest {
+			p.values = append(p.values[:0], p.logits(f, 0, 1, role)...)
+			p.values = append(p.values, p.logits(f, joint(1), length, role)...)
+			for move, logit := range p.values {
+				if noisy := logit + float32(temperature*gumbel[p.random.Uint64()>>56]); noisy > highest {
 					pick, highest = move, noisy
 				}
 			}

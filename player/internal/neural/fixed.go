@@ -3,8 +3,6 @@ package neural
 import (
 	"math"
 	"unsafe"
-
-	"throng/internal/engine"
 )
 
 // Positions are valued by a copy of the net in 16-bit fixed point. Its rows take half the
@@ -12,8 +10,8 @@ import (
 const (
 	// A sum or an input's weight is in parts of sumScale, and a head's in parts of headScale.
 	sumScale, headScale = 1 << 10, 1 << 14
-	// logitScale is that of an output: a sum times a head, less 15 bits, times the sum.
-	logitScale = sumScale * headScale >> 15 * sumScale
+	// logitUnit is that of an output: a sum times a head, less 15 bits, times the sum.
+	logitUnit = 1.0 / (sumScale * headScale >> 15 * sumScale)
 )
 
 // round renews the copy.
@@ -38,28 +36,31 @@ func roundInto(to []int16, from []float32, scale float32) {
 
 func (n *Net) fixedRow(r int) []int16 { return n.fixed[r*n.width:][:n.width] }
 
-// shiftFixed sets to to from, with the rows of the inputs in which two states differ added or taken away. Sums saturate.
-func shiftFixed(to, from, inputs []int16, before, after engine.State) {
+// shiftFixed sets to to from, with the rows of the changed inputs added or taken away. Sums saturate.
+func shiftFixed(to, from, inputs []int16, changes []shortChange) {
 	if vectorBits == 0 {
-		shiftFixedPlainly(to, from, inputs, len(to), before, after)
+		shiftFixedPlainly(to, from, inputs, len(to), changes)
 	} else {
-		shiftFixedVectors(unsafe.Pointer(&to[0]), unsafe.Pointer(&from[0]), unsafe.Pointer(&inputs[0]), before, &after[0], 2*uintptr(len(to)))
+		bounds := [2]uint32{0, uint32(len(changes))}
+		shiftFixedVectors(&to[0], &from[0], &inputs[0], unsafe.SliceData(changes), &bounds[0], 2*uintptr(len(to)))
 	}
 }
 
-// outputFixed shifts the sums likewise, and weighs the squares of the positive ones by head.
-func outputFixed(from, head, inputs []int16, before, after engine.State) float32 {
-	if vectorBits == 0 {
-		return float32(outputFixedPlainly(from, head, inputs, before, after)) * (1.0 / logitScale)
+// outputsFixed shifts the sums likewise for each listed state, and weighs the squares of the positive ones by head.
+func outputsFixed(logits []float32, from, head, inputs []int16, d *differences) {
+	if logits = logits[:len(d.bounds)-1]; vectorBits == 0 {
+		for i := range logits {
+			logits[i] = float32(outputFixedPlainly(from, head, inputs, d.of(i))) * logitUnit
+		}
+	} else {
+		outputsFixedVectors(&head[0], &from[0], &inputs[0], unsafe.SliceData(d.changes), &d.bounds[0], 2*uintptr(len(from)), logits, logitUnit)
 	}
-	return float32(outputFixedVectors(unsafe.Pointer(&head[0]), unsafe.Pointer(&from[0]), unsafe.Pointer(&inputs[0]), before, unsafe.SliceData(after), 2*uintptr(len(from)))) * (1.0 / logitScale)
 }
 
 // shiftFixedPlainly can take a part of the rows, whose whole length is width.
-func shiftFixedPlainly(to, from, inputs []int16, width int, before, after engine.State) {
-	var list [64]change
+func shiftFixedPlainly(to, from, inputs []int16, width int, changes []shortChange) {
 	copy(to, from)
-	for _, c := range appendChanges(list[:0], before, after) {
+	for _, c := range changes {
 		sign := 1 - 2*int16(c&1)
 		for i, weight := range inputs[int(c>>1)*width:][:len(to)] {
 			to[i] = int16(min(max(int32(to[i])+int32(sign*weight), math.MinInt16), math.MaxInt16))
@@ -67,14 +68,20 @@ func shiftFixedPlainly(to, from, inputs []int16, width int, before, after engine
 	}
 }
 
-func outputFixedPlainly(from, head, inputs []int16, before, after engine.State) (output int32) {
+func outputFixedPlainly(from, head, inputs []int16, changes []shortChange) (output int32) {
 	var sums [slab]int16
 	for first := 0; first < len(from); first += slab {
-		shiftFixedPlainly(sums[:], from[first:], inputs[first:], len(from), before, after)
+		shiftFixedPlainly(sums[:], from[first:], inputs[first:], len(from), changes)
 		for i, weight := range head[first:][:slab] {
 			active := int32(max(sums[i], 0))
 			output += (active*int32(weight) + 1<<14) >> 15 * active
 		}
 	}
 	return output
+}
+
+func sharePlainly(logits []float32) {
+	for i, logit := range logits {
+		logits[i] = Share(logit)
+	}
 }

@@ -23,38 +23,28 @@
 #define ADD_ROW(spare, n) MUL8(20, spare, spare); ADD8(spare, n, n)
 #define WEIGH(spare, n) MAX8(31, n, n); MUL_HIGH8(n, spare, spare); ADD_PRODUCTS8(spare, n, 24)
 
-// SHIFT loads a part, and compares the R9 words at R3 with those at R8. For each bit that differs it has the sign in V20, and the row in R6.
+// SHIFT loads a part, and follows the changes at R3 between the bounds at R9. For each it has the sign in V20, and the row in R6.
 #define SHIFT \
 	VLD1.P 64(R0), [V0.H8, V1.H8, V2.H8, V3.H8]; \
 	VLD1.P 64(R0), [V4.H8, V5.H8, V6.H8, V7.H8]; \
 	VLD1.P 64(R0), [V8.H8, V9.H8, V10.H8, V11.H8]; \
 	VLD1.P 64(R0), [V12.H8, V13.H8, V14.H8, V15.H8]; \
 	ADD  R4, R2, R12; \
-	MOVD ZR, R5; \
-	B    test; \
-word: \
-	MOVD (R3)(R5<<3), R10; \
-	MOVD (R8)(R5<<3), R13; \
-	EOR  R10, R13; \
-	CBZ  R13, done; \
-bit: \
-	RBIT R13, R6; \
-	CLZ  R6, R6; \
-	LSR  R6, R10, R7; \
-	SBFX $0, R7, $1, R7; \
-	ORR  $1, R7; \
-	VDUP R7, V20.H8; \
-	ADD  R5<<6, R6; \
-	MADD R11, R12, R6, R6; \
+	LDPW (R9), (R5, R8); \
+	CMP  R8, R5; \
+	BEQ  done; \
+change: \
+	MOVHU (R3)(R5<<1), R6; \
+	SBFX  $0, R6, $1, R7; \
+	ORR   $1, R7; \
+	VDUP  R7, V20.H8; \
+	LSR   $1, R6; \
+	MADD  R11, R12, R6, R6; \
 	WITH_ROW(R6, ADD_ROW); \
-	SUB  $1, R13, R7; \
-	AND  R7, R13; \
-	CBNZ R13, bit; \
-done: \
-	ADD $1, R5; \
-test: \
-	CMP R9, R5; \
-	BLT word
+	ADD   $1, R5; \
+	CMP   R8, R5; \
+	BNE   change; \
+done:
 
 #define NEXT_PART ADD $PART, R4; CMP R11, R4; BLT again
 
@@ -62,13 +52,12 @@ test: \
 	MOVD first+0(FP), R1; \
 	MOVD from+8(FP), R0; \
 	MOVD rows+16(FP), R2; \
-	MOVD before_base+24(FP), R3; \
-	MOVD before_len+32(FP), R9; \
-	MOVD after+48(FP), R8; \
-	MOVD size+56(FP), R11; \
+	MOVD changes+24(FP), R3; \
+	MOVD bounds+32(FP), R9; \
+	MOVD size+40(FP), R11; \
 	MOVD ZR, R4
 
-TEXT ·shiftFixedVectors(SB), NOSPLIT, $0-64
+TEXT ·shiftFixedVectors(SB), NOSPLIT, $0-48
 	ARGUMENTS
 
 again:
@@ -80,17 +69,31 @@ again:
 	NEXT_PART
 	RET
 
-TEXT ·outputFixedVectors(SB), NOSPLIT, $0-68
+TEXT ·outputsFixedVectors(SB), NOSPLIT, $0-76
 	ARGUMENTS
+	MOVD  logits_base+48(FP), R19
+	MOVD  logits_len+56(FP), R20
+	FMOVS unit+72(FP), F30
+	VMOVI $0, V31.B16
+
+state:
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	VMOVI $0, V31.B16
 
 again:
 	SHIFT
 	WITH_ROW(R1, WEIGH)
 	NEXT_PART
-	VADD  V25.S4, V24.S4, V24.S4
-	VADDV V24.S4, V0
-	FMOVS F0, ret+64(FP)
+	VADD    V25.S4, V24.S4, V24.S4
+	VADDV   V24.S4, V0
+	VMOV    V0.S[0], R6
+	SCVTFWS R6, F0
+	FMULS   F30, F0
+	FMOVS.P F0, 4(R19)
+	ADD     $4, R9
+	SUB     R11, R0
+	SUB     R11, R1
+	MOVD    ZR, R4
+	SUB     $1, R20
+	CBNZ    R20, state
 	RET

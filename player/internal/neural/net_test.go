@@ -55,13 +55,12 @@ func TestOutputsAgreeWithTheDefinition(t *testing.T) {
 			children = append(children, parent[0]^7, parent[1]^random.Uint64()&random.Uint64())
 		}
 		a.pivotOn(children)
-		for child := range slices.Chunk(children, 2) {
-			values := make([]float32, 3)
-			a.evaluate(values, child, mover)
-			for _, role := range net.players {
-				want := float32(logitPlainly(net, child, net.head(mover, role)))
-				if got := a.logit(child, mover, role); !near(got, want, 0.03) || values[role] != Share(got) {
-					t.Fatalf("round %d, role %d: got %g and %g, want %g", round, role, got, values[role], want)
+		values := make([]float32, 3*(1+round))
+		a.evaluate(values, children, mover)
+		for _, role := range net.players {
+			for i, got := range a.logits(children, mover, role) {
+				if want := float32(logitPlainly(net, children[2*i:], net.head(mover, role))); !near(got, want, 0.03) || values[3*i+role] != Share(got) {
+					t.Fatalf("round %d, role %d: got %g and %g, want %g", round, role, got, values[3*i+role], want)
 				}
 			}
 		}

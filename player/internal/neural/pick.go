@@ -33,12 +33,16 @@ func (p *selfPlay) play(f fan) {
 func (p *selfPlay) pickMove(f fan) (pick int) {
 	noise := p.random.Uint64() | 1
 	best, highest, highestNoisy := 0, float32(math.Inf(-1)), float32(math.Inf(-1))
+	var logits []float32
+	if f.moves > 1 && f.draws == 0 {
+		logits = p.logits(f, 0, f.moves, f.chooser)
+	}
 	for move := 0; move < f.moves && f.moves > 1; move++ {
 		var logit float32
 		if f.draws > 0 {
 			logit = logitOf(p.expected(f, move))
 		} else {
-			logit = p.logit(f, move, f.chooser)
+			logit = logits[move]
 		}
 		if logit > highest {
 			best, highest = move, logit
@@ -52,12 +56,15 @@ func (p *selfPlay) pickMove(f fan) (pick int) {
 	return pick
 }
 
-// logit returns a role's after one of a fan's moves.
-func (p *selfPlay) logit(f fan, move, role int) float32 {
-	if end := p.endings[f.first+move]; end != 0 {
-		return logitOf(p.goals[end+role])
+// logits returns a role's after some of a fan's moves. They are good until the fan is valued again.
+func (p *selfPlay) logits(f fan, first, count, role int) []float32 {
+	logits := f.accumulator.logits(p.inputs(f, first, count), f.mover, role)
+	for i, end := range p.endings[f.first+first:][:count] {
+		if end != 0 {
+			logits[i] = logitOf(p.goals[end+role])
+		}
 	}
-	return f.accumulator.logit(p.inputs(f, move, 1), f.mover, role)
+	return logits
 }
 
 // expected is a move's mean value for the chooser over the draws.

@@ -8,7 +8,7 @@ var vectorBits = widestVectors()
 func widestVectors() int {
 	switch {
 	case !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2:
-	case cpu.X86.HasAVX512BW:
+	case cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL:
 		return 512
 	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
 		return 256

@@ -30,7 +30,7 @@ func adamStepVectors(weights, gradient, mean, square unsafe.Pointer, size uintpt
 // The first row of these is the one to set, or the head.
 
 //go:noescape
-func shiftFixedVectors(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr)
+func shiftFixedVectors(first, from, rows *int16, changes *shortChange, bounds *uint32, size uintptr)
 
 //go:noescape
-func outputFixedVectors(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr) int32
+func outputsFixedVectors(first, from, rows *int16, changes *shortChange, bounds *uint32, size uintptr, logits []float32, unit float32)

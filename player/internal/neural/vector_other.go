@@ -15,6 +15,6 @@ var (
 	spreadVectors        func(gradient, rows unsafe.Pointer, changes []change, size uintptr)
 	addScaledVectors     func(to, from unsafe.Pointer, size uintptr, factor float32)
 	adamStepVectors      func(weights, gradient, mean, square unsafe.Pointer, size uintptr, rate float32)
-	shiftFixedVectors    func(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr)
-	outputFixedVectors   func(first, from, rows unsafe.Pointer, before []uint64, after *uint64, size uintptr) int32
+	shiftFixedVectors    func(first, from, rows *int16, changes *shortChange, bounds *uint32, size uintptr)
+	outputsFixedVectors  func(first, from, rows *int16, changes *shortChange, bounds *uint32, size uintptr, logits []float32, unit float32)
 )

@@ -30,19 +30,32 @@ func exercise(seed uint64, width int) []float32 {
 }
 
 // exerciseFixed does likewise in fixed point. With the higher seeds, sums saturate.
-func exerciseFixed(seed uint64, width int) (sums []int16, logit float32) {
-	random := rand.New(rand.NewPCG(seed, 0))
-	rows, spread := make([]int16, 130*width), min(16<<seed, math.MaxInt16)
+func exerciseFixed(seed uint64, width int) (sums []int16, outputs []float32) {
+	random, words := rand.New(rand.NewPCG(seed, 0)), []int{1, 8, 3, 17}[seed%4]
+	rows, spread := make([]int16, (64*words+2)*width), min(16<<seed, math.MaxInt16)
 	for i := range rows {
 		rows[i] = int16(random.IntN(2*spread+1) - spread)
 	}
-	before, after, from, head := randomState(random), randomState(random), rows[128*width:][:width], rows[129*width:]
-	if seed%3 == 0 {
-		after[seed%2] = before[seed%2]
+	pivot, from, head := make([]uint64, words), rows[64*words*width:][:width], rows[(64*words+1)*width:]
+	for i := range pivot {
+		pivot[i] = random.Uint64()
 	}
-	sums = make([]int16, width)
-	shiftFixed(sums, from, rows, before, after)
-	return sums, outputFixed(from, head, rows, before, after) + outputFixed(from, head, rows, nil, nil)
+	var states []uint64
+	for state := range 9 {
+		states = append(states, pivot...)
+		for range state % 4 * random.IntN(12) {
+			states[state*words+random.IntN(words)] ^= 1 << random.IntN(64)
+		}
+	}
+	states[random.IntN(len(states))] ^= random.Uint64() | random.Uint64()
+	var d differences
+	d.list(pivot, states)
+	sums, outputs = make([]int16, width), make([]float32, 9, 16)
+	shiftFixed(sums, from, rows, d.of(int(seed%9)))
+	outputsFixed(outputs, from, head, rows, &d)
+	logits := slices.Clone(outputs)
+	shareEach(outputs)
+	return sums, append(logits, outputs...)
 }
 
 // withEachVectorCode gives check the results of the plain code, and then those of each vector code that the CPU has.
@@ -73,14 +86,16 @@ func TestVectorCodeAgreesWithPlainCode(t *testing.T) {
 
 func TestFixedVectorCodeAgreesExactly(t *testing.T) {
 	type result struct {
-		sums  []int16
-		logit float32
+		sums    []int16
+		outputs []float32
 	}
 	for _, width := range []int{slab, MaxWidth} {
 		withEachVectorCode(t, func(seed uint64) (r result) {
-			r.sums, r.logit = exerciseFixed(seed, width)
+			r.sums, r.outputs = exerciseFixed(seed, width)
 			return r
-		}, func(got, want result) bool { return slices.Equal(got.sums, want.sums) && got.logit == want.logit })
+		}, func(got, want result) bool {
+			return slices.Equal(got.sums, want.sums) && slices.Equal(got.outputs, want.outputs)
+		})
 	}
 }
 

@@ -1,0 +1,125 @@
+#include "textflag.h"
+
+// LIST_WORDS appends those of eight words that differ, of the ones in mask. Y0 has their entries, and DX counts the list.
+#define LIST_WORDS(mask) \
+	VMOVDQU64.Z   (SI)(AX*8), mask, Z1; \
+	VPCMPQ        $4, (R9)(AX*8), Z1, mask, K2; \
+	VPCOMPRESSD.Z Y0, K2, Y1; \
+	VMOVDQU       Y1, (DI)(DX*4); \
+	KMOVW         K2, BX; \
+	POPCNTL       BX, BX; \
+	ADDQ          BX, DX
+
+TEXT ·findWords512(SB), NOSPLIT, $0-104
+	MOVQ words_base+0(FP), DI
+	MOVQ bounds_base+24(FP), R11
+	MOVQ bounds_len+32(FP), R13
+	MOVQ pivot_base+48(FP), R9
+	MOVQ pivot_len+56(FP), R12
+	MOVQ states_base+72(FP), SI
+
+	// A state's last one to eight words, from R8 on, are those of K1.
+	LEAQ  -1(R12), R8
+	ANDQ  $-8, R8
+	MOVQ  R12, CX
+	SUBQ  R8, CX
+	MOVL  $255, BX
+	KMOVW BX, K3
+	BZHIL CX, BX, BX
+	KMOVW BX, K1
+
+	// Y3 has the entries of a state's first words. Y4 leads to those of the next eight, and Y5 to the next state's.
+	MOVQ         $0x0706050403020100, BX
+	VMOVQ        BX, X3
+	VPMOVZXBD    X3, Y3
+	VPSLLD       $9, Y3, Y4
+	VPADDD       Y4, Y3, Y3
+	MOVL         $0x1008, BX
+	VPBROADCASTD BX, Y4
+	VPBROADCASTD R12, Y5
+	VPSLLD       $9, Y5, Y5
+	XORL         DX, DX
+	DECQ         R13
+
+state:
+	XORL    AX, AX
+	VMOVDQA Y3, Y0
+	TESTQ   R8, R8
+	JEQ     last
+
+eight:
+	LIST_WORDS(K3)
+	VPADDD Y4, Y0, Y0
+	ADDQ   $8, AX
+	CMPQ   AX, R8
+	JNE    eight
+
+last:
+	LIST_WORDS(K1)
+	VPADDD Y5, Y3, Y3
+	LEAQ   (SI)(R12*8), SI
+	ADDQ   $4, R11
+	MOVL   DX, (R11)
+	DECQ   R13
+	JNE    state
+	MOVQ   DX, ret+96(FP)
+	VZEROUPPER
+	RET
+
+// The change of each bit of a word, if it is gained.
+#define EIGHT_BITS(i) DATA gains<>+(8*i)(SB)/8, $(0x0e0c0a0806040200+i*0x1010101010101010)
+EIGHT_BITS(0); EIGHT_BITS(1); EIGHT_BITS(2); EIGHT_BITS(3); EIGHT_BITS(4); EIGHT_BITS(5); EIGHT_BITS(6); EIGHT_BITS(7)
+GLOBL gains<>(SB), RODATA|NOPTR, $64
+
+TEXT ·findBits512(SB), NOSPLIT, $0-104
+	MOVQ       changes_base+0(FP), DI
+	MOVQ       words_base+24(FP), R11
+	MOVQ       words_len+32(FP), R13
+	MOVQ       pivot_base+48(FP), R9
+	MOVQ       states_base+72(FP), SI
+	LEAQ       -4(R11)(R13*4), R13
+	VMOVDQU64  gains<>(SB), Z2
+	VPTERNLOGQ $0xff, Z3, Z3, Z3
+	VPSUBB     Z3, Z2, Z3
+	XORL       DX, DX
+	CMPQ       R11, R13
+	JEQ        done
+
+word:
+	MOVL          (R11), AX
+	MOVBLZX       AX, BX
+	SHRL          $9, AX
+	VPBROADCASTW  (R11), Y4
+	KMOVQ         (R9)(BX*8), K1
+	KMOVQ         (SI)(AX*8), K2
+	MOVQ          (SI)(AX*8), AX
+	XORQ          (R9)(BX*8), AX
+	KXORQ         K1, K2, K2
+	VPBLENDMB     Z3, Z2, K1, Z0
+	VPCOMPRESSB   Z0, K2, Z0
+	VPSLLW        $7, Y4, Y4
+	MOVL          DX, (R11)
+	MOVQ          DX, CX
+	POPCNTQ       AX, AX
+	ADDQ          AX, DX
+
+sixteen:
+	VPMOVZXBW X0, Y1
+	VPADDW    Y4, Y1, Y1
+	VMOVDQU   Y1, (DI)(CX*2)
+	SUBL      $16, AX
+	JGT       more
+	ADDQ      $4, R11
+	CMPQ      R11, R13
+	JNE       word
+
+done:
+	MOVL DX, (R11)
+	MOVQ DX, ret+96(FP)
+	VZEROUPPER
+	RET
+
+more:
+	VALIGNQ $2, Z0, Z0, Z0
+	ADDQ    $16, CX
+	JMP     sixteen

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package neural
+
+var findWords, findBits, shareEach = findWordsPlainly, findBitsPlainly, sharePlainly
