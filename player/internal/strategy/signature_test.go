@@ -23,9 +23,9 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100727 leaves, 101139 playouts, (drop 4) with 99790 visits at 64.7445"},
+	{signPlayouts, "connectfour", "100795 leaves, 101249 playouts, (drop 4) with 99648 visits at 65.1122"},
 	{signPlayouts, "tictactoe", "6688 leaves, 39172 playouts, (mark 3 1) with 3079 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "100931 leaves, 60107 playouts, (ride 2 2) with 173754 visits at 49.7736"},
+	{signPlayouts, "lightcycles", "101149 leaves, 64583 playouts, (ride 3 3) with 106389 visits at 50.0001"},
 	{signPlayouts, "trio", "100372 leaves, 346072 playouts, (mark 3 3) with 94372 visits at 92.3679"},
 	{signNet, "breakthrough", "100607 leaves, 0 playouts, (move 4 2 4 3) with 1963 visits at 51.2682"},
 	{signNet, "tictactoe", "9364 leaves, 0 playouts, (mark 1 1) with 289 visits at 50.0000"},

@@ -9,14 +9,6 @@ import (
 	"throng/reasoner/internal/propnet"
 )
 
-// Played says how Apply learns the joint moves. Each plane from Game.End up to End
-// stands for a set of moves, and must mark the lanes that play one of them.
-type Played struct {
-	// Planes lists, for each role and move, the sets that it is in.
-	Planes [][][]lanes.Plane
-	End    lanes.Plane
-}
-
 // Apply writes Sees for the joint moves that are played, and moves State on by them. It leaves the planes from end on free.
 func (g *Game) Apply(limits budget.Limits) (k *lanes.Kernel, played Played, end lanes.Plane, err error) {
 	var wires []circuit.Wire
@@ -29,10 +21,18 @@ func (g *Game) Apply(limits budget.Limits) (k *lanes.Kernel, played Played, end 
 	for _, fact := range g.Net.Facts {
 		wires = append(wires, fact.Next)
 	}
-	graph, played := g.readSets(propnet.Extract(limits, g.Net, nil, wires))
-	l, err := g.lower(limits, g.exposeGuards(graph), g.State, int(played.End-g.End))
+	graph, sets := readSets(propnet.Extract(limits, g.Net, nil, wires))
+	l, err := g.lower(limits, g.exposeGuards(graph), g.State)
 	if err != nil {
 		return nil, played, 0, err
+	}
+	played, places := g.encode(sets)
+	readFact := l.input
+	l.input = func(node int) lanes.Bit {
+		if set := node - l.graph.Inputs() + len(places); set >= 0 {
+			return decode(l.Kernel, places[set])
+		}
+		return readFact(node)
 	}
 	for i, plane := range sees {
 		l.Write(plane, l.bit(l.graph.Outputs[i]))
@@ -55,23 +55,23 @@ func (g *Game) Apply(limits budget.Limits) (k *lanes.Kernel, played Played, end 
 	return k, played, end, nil
 }
 
-// maxSets keeps a move that many gates read, such as a pass, from being marked for each.
+// maxSets keeps a move that many gates read, such as a pass, from needing a field for each.
 const maxSets = 16
 
 // readSets rewrites a graph to read new inputs in place of moves. Where a role has many, a gate
 // such as "no move from this square" gets one input. Any other move is a set by itself.
-func (g *Game) readSets(graph *propnet.Graph) (*propnet.Graph, Played) {
-	played := Played{Planes: make([][][]lanes.Plane, len(graph.Choices)), End: g.End}
+func readSets(graph *propnet.Graph) (*propnet.Graph, []moveSet) {
+	var sets []moveSet
 	inputs := map[string]circuit.Wire{}
 	inputFor := func(role int, moves ...circuit.Wire) circuit.Wire {
 		key := keyOf(moves)
 		if inputs[key] == circuit.False {
-			inputs[key] = circuit.WireOf(graph.Inputs() + int(played.End-g.End))
+			inputs[key] = circuit.WireOf(graph.Inputs() + len(sets))
+			set := moveSet{role: role}
 			for _, w := range moves {
-				planes := &played.Planes[role][w.Node()-graph.Choices[role][0].Node()]
-				*planes = append(*planes, played.End)
+				set.moves = append(set.moves, w.Node()-graph.Choices[role][0].Node())
 			}
-			played.End++
+			sets = append(sets, set)
 		}
 		return inputs[key]
 	}
@@ -80,7 +80,6 @@ func (g *Game) readSets(graph *propnet.Graph) (*propnet.Graph, Played) {
 	rest, unplayed := slices.Clone(graph.Nodes), map[int][]circuit.Wire{}
 	uses, inSets, alone := graph.Uses(), make([]int32, graph.Inputs()), map[circuit.Wire]circuit.Wire{}
 	for role, moves := range graph.Choices {
-		played.Planes[role] = make([][]lanes.Plane, len(moves))
 		joins := func(w circuit.Wire) bool {
 			return w.Inverted() && moves[0] <= w.Not() && w.Not() <= moves[len(moves)-1] && uses[w.Node()] <= maxSets
 		}
@@ -106,5 +105,5 @@ func (g *Game) readSets(graph *propnet.Graph) (*propnet.Graph, Played) {
 	for move, input := range alone {
 		r.Set(move, input)
 	}
-	return r.Run(func(n int) circuit.Wire { return r.And(append(r.OfAll(rest[n]), unplayed[n]...)...) }), played
+	return r.Run(func(n int) circuit.Wire { return r.And(append(r.OfAll(rest[n]), unplayed[n]...)...) }), sets
 }

@@ -9,24 +9,19 @@ import (
 	"throng/reasoner/internal/propnet"
 )
 
-// lower starts a kernel for a graph. Facts are read from one run of planes, and the graph's last inputs from End on.
-func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane, lastInputs int) (*lowering, error) {
+// lower starts a kernel for a graph, whose facts are read from a run of planes.
+func (g *Game) lower(limits budget.Limits, graph *propnet.Graph, facts lanes.Plane) (*lowering, error) {
 	if graph = graph.Share(); graph.Err() != nil {
 		return nil, graph.Err()
 	}
 	l := newLowering(lanes.NewKernel(limits, g.Random), graph, nil)
-	l.input = func(node int) lanes.Bit {
-		if node <= len(g.Net.Facts) {
-			return l.Read(facts + lanes.Plane(node-1))
-		}
-		return l.Read(g.End + lanes.Plane(node-graph.Inputs()+lastInputs))
-	}
+	l.input = func(node int) lanes.Bit { return l.Read(facts + lanes.Plane(node-1)) }
 	return l, nil
 }
 
 // write returns a kernel that writes a graph's outputs, for the facts in State, to these planes.
 func (g *Game) write(limits budget.Limits, graph *propnet.Graph, planes ...lanes.Plane) (*lanes.Kernel, error) {
-	l, err := g.lower(limits, graph, g.State, 0)
+	l, err := g.lower(limits, graph, g.State)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +56,7 @@ func (g *Game) Wires(limits budget.Limits, nodes [][]circuit.Wire, wires []circu
 // Score writes Goal and GoalFaults for the facts in Work. Where that is cheap, it also ends the
 // Running games that are over, which a step would notice only at the cost of a turn.
 func (g *Game) Score(limits budget.Limits) (*lanes.Kernel, error) {
-	k, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, append(g.goalWires(), g.scoredEnding())), g.Work, 0)
+	k, err := g.lower(limits, propnet.Extract(limits, g.Net, nil, append(g.goalWires(), g.scoredEnding())), g.Work)
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,10 @@ type batch struct {
 	used   mask
 	runs   []run
 	tile   tile
+	// block is nil unless the CPU and the planes suit one.
+	block *block
+	// chunks lists the planes that are being turned round.
+	chunks [][]uint64
 	flips  []flip
 	walk   walk
 	// blank marks the chunks of State that are known to be false in every lane.
@@ -62,6 +66,9 @@ func (e *Engine) NewBatch(seed uint64) engine.Batch {
 	}
 	b.legal, b.sees = make([]moveRows, len(g.Roles)), make([]rows, len(g.Roles))
 	b.blank = make([]bool, wordsFor(len(g.Net.Facts)))
+	if hasBlocks && b.words == maxWords {
+		b.block = new(block)
+	}
 	b.playouts = newPlayouts(b.Lanes(), g)
 	return b
 }
@@ -190,28 +197,26 @@ func (b *batch) GoalFaults(lane int) (faults engine.Fault) {
 }
 
 func (b *batch) Apply(moves []engine.Move) {
-	roles := len(b.legal)
-	clear(b.planeRun(b.game.End, int(b.played.End-b.game.End)))
-	for first := 0; first < b.loaded; first += 64 {
-		for role, planesOf := range b.played.Planes {
-			markPlayed(b.memory[first/64:], b.words, planesOf, moves[first*roles+role:min(first+64, b.loaded)*roles], roles)
-		}
+	for word, codes := range b.played.Codes {
+		first := b.game.End + lanes.Plane(64*word)
+		b.writeCodes(b.planeRun(first, min(64, int(b.played.End-first))), codes, moves[:b.loaded*len(codes)])
 	}
 	b.apply.Run(b.memory)
 	b.noteApplied()
 	b.applied, b.known = true, answers{}
 }
 
-// markPlayed sets the bits of one word of lanes, whose moves lie stride apart.
-//
-//go:noinline
-func markPlayed(memory []uint64, words int, planesOf [][]lanes.Plane, moves []engine.Move, stride int) {
-	for i, lane := 0, uint64(1); uint(i) < uint(len(moves)); i, lane = i+stride, lane+lane {
-		// A lane that is over may be given any number at all.
-		if move := uint(moves[i]); move < uint(len(planesOf)) {
-			for _, plane := range planesOf[move] {
-				memory[int(plane)*words] |= lane
+// writeCodes sets up to 64 planes to the codes of the lanes' moves.
+func (b *batch) writeCodes(planes []uint64, codes [][]uint64, moves []engine.Move) {
+	for first, roles, t := 0, len(codes), &b.tile; first < b.loaded; first += tileLanes {
+		count := min(b.loaded-first, tileLanes)
+		*t = tile{}
+		for role, ofMove := range codes {
+			for square := 0; ofMove != nil && 64*square < count; square++ {
+				t.addCodes(square, ofMove, moves[(first+64*square)*roles+role:], roles)
 			}
 		}
+		t.transpose(wordsFor(count))
+		t.store(planes[first/64:], b.words)
 	}
 }

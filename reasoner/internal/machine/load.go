@@ -30,9 +30,13 @@ func (b *batch) Load(states []engine.State) {
 	if facts == 0 || len(states) == 0 {
 		return
 	}
+	words := wordsFor(facts)
+	if b.block != nil && len(states) > fewRuns && words <= maxDenseChunks {
+		b.loadBlocks(states)
+		return
+	}
 	b.findRuns(states)
 	b.flips = b.flips[:0]
-	words := wordsFor(facts)
 	for first := 0; first < words; first += lineWords {
 		end := min(first+lineWords, words)
 		same := end-first == lineWords && b.sameLine(first)
@@ -55,6 +59,20 @@ func (b *batch) Load(states []engine.State) {
 		}
 	}
 	flipAll(b.flips, b.memory, b.words)
+}
+
+// maxDenseChunks is the size of a state above which finding what all have in common beats even a block.
+const maxDenseChunks = 4 * blockChunks
+
+func (b *batch) loadBlocks(states []engine.State) {
+	clear(b.blank)
+	for first := 0; first < len(b.blank); first += blockChunks {
+		b.chunks = b.chunks[:0]
+		for chunk := first; chunk < min(first+blockChunks, len(b.blank)); chunk++ {
+			b.chunks = append(b.chunks, b.chunk(b.game.State, chunk))
+		}
+		b.block.fromStates(b.chunks, states, first)
+	}
 }
 
 // fewRuns are cheaper to correct than even one word of lanes is to transpose.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"throng/internal/engine"
 )
@@ -44,19 +45,20 @@ func (t *tile) store(planes []uint64, words int) {
 	}
 }
 
-// fetchWord fills one square after another from the first word of 64 planes, and the rest with 0.
+// fetchWord fills a square from the first word of up to 64 planes, and the rest of it with 0.
 //
 //go:noinline
-func (t *tile) fetchWord(planes []uint64, words int, used uint64) {
-	if len(planes) < tileLanes*words {
-		*t = tile{}
+func (t *tile) fetchWord(square int, planes []uint64, words int, used uint64) {
+	i := 0
+	for at := 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
+		t[i&63][square&(tileWords-1)] = planes[at] & used
 	}
-	for i, at := 0, 0; uint(at) < uint(len(planes)); i, at = i+1, at+words {
-		t[i&63][i>>6&(tileWords-1)] = planes[at] & used
+	for ; i < 64; i++ {
+		t[i&63][square&(tileWords-1)] = 0
 	}
 }
 
-// storeWord is the inverse of fetchWord.
+// storeWord sets the first word of 64 planes from each square in turn.
 //
 //go:noinline
 func (t *tile) storeWord(planes []uint64, words int) {
@@ -93,6 +95,19 @@ func (t *tile) gather(states []engine.State, word int) {
 	*t = tile{}
 	for lane, state := range states {
 		t[lane&63][lane>>6&(tileWords-1)] = state[word]
+	}
+}
+
+// addCodes adds to each row of a square the code of a move. The moves lie stride apart.
+//
+//go:noinline
+func (t *tile) addCodes(square int, codes []uint64, moves []engine.Move, stride int) {
+	column := (*[len(t)*tileWords - (tileWords - 1)]uint64)(unsafe.Pointer(&t[0][square]))
+	for i, at := 0, 0; i < len(column) && uint(at) < uint(len(moves)); i, at = i+tileWords, at+stride {
+		// A lane that is over may be given any number at all.
+		if move := uint(moves[at]); move < uint(len(codes)) {
+			column[i] |= codes[move]
+		}
 	}
 }
 

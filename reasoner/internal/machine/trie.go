@@ -16,13 +16,23 @@ type moveRows struct {
 }
 
 func (r *moveRows) appendMoves(into []engine.Move, lane int) []engine.Move {
+	if r.listed == nil {
+		return appendOnes(into, r.of(lane))
+	}
 	start := len(into)
-	if into = appendOnes(into, r.of(lane)); r.listed != nil {
-		for i, place := range into[start:] {
-			into[start+i] = r.listed[place]
+	into = slices.Grow(into, len(r.listed))
+	return into[:start+pickListed(into[start:start+len(r.listed)], r.listed, r.of(lane))]
+}
+
+//go:noinline
+func pickListed(into, listed []engine.Move, words []uint64) (count int) {
+	for i, word := range words {
+		for ; word != 0; word &= word - 1 {
+			into[count] = listed[i<<6|bits.TrailingZeros64(word)]
+			count++
 		}
 	}
-	return into
+	return count
 }
 
 func (r *moveRows) has(lane int, move engine.Move) bool {
@@ -41,7 +51,7 @@ type reached struct {
 
 // walk is the scratch space of a search.
 type walk struct {
-	queue, leaves []reached
+	level, next, leaves []reached
 	// found marks the moves of the leaves, and before counts those in earlier words.
 	found, planes []uint64
 	before        []int32
@@ -73,25 +83,43 @@ func (b *batch) search(r *moveRows, trie []kernel.TrieNode, moves int) {
 		place := int(w.before[move>>6]) + bits.OnesCount64(w.found[move>>6]&(1<<(move&63)-1))
 		r.listed[place], w.planes[place*words+int(leaf.word)] = move, leaf.lanes
 	}
-	r.rows = rows{b.appendTurned(r.words[:0], w.planes, words, nil), wordsFor(count)}
+	b.chunks = slices.AppendSeq(b.chunks[:0], slices.Chunk(w.planes, chunkFacts*words))
+	r.rows = rows{b.appendTurned(r.words[:0], words), wordsFor(count)}
 }
 
-// descend appends the leaves below a node. It takes no branch on a test, which none could predict.
+// descend appends the leaves below a node, a level at a time.
 func (w *walk) descend(trie []kernel.TrieNode, root reached, memory []uint64, words int) {
-	queue := slices.Grow(w.queue[:0], len(trie)+1)[:len(trie)+1]
-	queue[0] = root
-	count := 1
-	for i := 0; i < count; i++ {
-		node, lanes := &trie[queue[i].node], queue[i].lanes
-		if node.Move != engine.NoMove {
-			w.leaves = append(w.leaves, queue[i])
-			continue
-		}
-		for child := node.First; child < node.End; child++ {
-			left := lanes & memory[int(trie[child].Test)*words]
-			queue[count] = reached{child, root.word, left}
+	w.level, w.next, w.leaves = slices.Grow(w.level[:0], len(trie)+2), slices.Grow(w.next[:0], len(trie)+2), slices.Grow(w.leaves, len(trie))
+	for w.level = append(w.level, root); len(w.level) > 0; {
+		leaves, inner := part(w.leaves[len(w.leaves):cap(w.leaves)], w.level, trie)
+		w.leaves, w.level, w.next = w.leaves[:len(w.leaves)+leaves], passing(w.next[:cap(w.next)], w.level[:inner], trie, memory, words), w.level
+	}
+}
+
+// These loops take no branch on a test, which none could predict.
+
+// part moves the leaves out of some nodes, and counts them and the rest.
+//
+//go:noinline
+func part(into, nodes []reached, trie []kernel.TrieNode) (leaves, inner int) {
+	for i, n := range nodes {
+		into[leaves], nodes[i-leaves] = n, n
+		leaves += nonzero(uint64(trie[n.node].Move - engine.NoMove))
+	}
+	return leaves, len(nodes) - leaves
+}
+
+// passing lists the children that pass in some lane.
+//
+//go:noinline
+func passing(into, parents []reached, trie []kernel.TrieNode, memory []uint64, words int) []reached {
+	count := 0
+	for _, p := range parents {
+		for child, end := trie[p.node].First, trie[p.node].End; child < end; child++ {
+			left := p.lanes & memory[int(trie[child].Test)*words]
+			into[count] = reached{child, p.word, left}
 			count += nonzero(left)
 		}
 	}
-	w.queue = queue
+	return into[:count]
 }
