@@ -43,14 +43,14 @@ func planesFrom(first lanes.Plane, count int) []lanes.Plane {
 // Ended writes Terminal. Where that asks whether any move is legal, it has no need
 // of a wire for each, and the optimiser factors them.
 func (g *Game) Ended(limits budget.Limits) (*lanes.Kernel, error) {
-	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Optimise(), g.Terminal)
+	return g.write(limits, propnet.Extract(limits, g.Net, nil, []circuit.Wire{g.Net.Terminal}).Refactor(), g.Terminal)
 }
 
 // Wires writes some wires of an extension of the network to the planes from End on.
 func (g *Game) Wires(limits budget.Limits, nodes [][]circuit.Wire, wires []circuit.Wire) (*lanes.Kernel, error) {
 	extended := *g.Net
 	extended.Nodes = nodes
-	return g.write(limits, propnet.Extract(limits, &extended, nil, wires), planesFrom(g.End, len(wires))...)
+	return g.write(limits, propnet.Extract(limits, &extended, nil, wires).Refactor(), planesFrom(g.End, len(wires))...)
 }
 
 // Score writes Goal and GoalFaults for the facts in Work. Where that is cheap, it also ends the
