@@ -8,7 +8,7 @@ package cache
 //go:noescape
 func Prefetch(slot *uint32)
 
-// PrefetchLines is Prefetch for a slot and the 128 bytes after it, which need not exist.
+// PrefetchBytes is Prefetch for at least so many bytes from a slot on, which need not exist.
 //
 //go:noescape
-func PrefetchLines(slot *uint32)
+func PrefetchBytes(slot *uint32, count int)

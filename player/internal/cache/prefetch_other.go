@@ -5,5 +5,5 @@ package cache
 // Prefetch does nothing on this architecture.
 func Prefetch(*uint32) {}
 
-// PrefetchLines does nothing on this CPU.
-func PrefetchLines(*uint32) {}
+// PrefetchBytes does nothing on this CPU.
+func PrefetchBytes(*uint32, int) {}

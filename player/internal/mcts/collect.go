@@ -111,7 +111,7 @@ func (c *collector) copyNode(from ref) ref {
 		return r
 	}
 	if n.width > n.room {
-		n.links = c.copyWords(n.links, edgeWords*int(n.moves))
+		n.links = c.copyWords(n.links, edgeWords*n.outerRoom(n.width))
 	}
 	edges := c.edges(n)
 	for i := range edges {

@@ -77,39 +77,43 @@ func (w *worker) newDescent(from *node) *descent {
 
 // descend walks on until the descent has been backed up or put in one of the worker's lists.
 func (w *worker) descend(d *descent) {
-	for {
-		n := d.at
-		if n.solved() || n == d.landmark {
-			w.settle(d)
-			return
+	for w.advance(d) {
+	}
+}
+
+// advance takes one step, and reports whether the descent is to walk on.
+func (w *worker) advance(d *descent) bool {
+	n := d.at
+	if n.solved() || n == d.landmark {
+		w.settle(d)
+		return false
+	}
+	if depth := len(d.path); depth&(depth-1) == 0 {
+		d.landmark = n
+	}
+	w.lock(n)
+	child, moved := w.leave(d, n)
+	w.unlock(n)
+	switch {
+	case !moved && d.lanes > 0:
+		w.sampling = append(w.sampling, d)
+	case !moved:
+		if d.landmark == n {
+			d.landmark = nil
 		}
-		if depth := len(d.path); depth&(depth-1) == 0 {
-			d.landmark = n
+		w.parked = append(w.parked, d)
+	case child == 0:
+		d.at, d.state, d.steps = nil, append(d.state[:0], n.state()...), 1
+		if n.draw == beforeChance {
+			d.steps = 0
 		}
-		w.lock(n)
-		child, moved := w.leave(d, n)
-		w.unlock(n)
-		switch {
-		case !moved && d.lanes > 0:
-			w.sampling = append(w.sampling, d)
-			return
-		case !moved:
-			if d.landmark == n {
-				d.landmark = nil
-			}
-			w.parked = append(w.parked, d)
-			return
-		case child == 0:
-			d.at, d.state, d.steps = nil, append(d.state[:0], n.state()...), 1
-			if n.draw == beforeChance {
-				d.steps = 0
-			}
-			w.growing = append(w.growing, d)
-			return
-		}
+		w.growing = append(w.growing, d)
+	default:
 		d.at = w.node(child)
 		d.at.prefetch()
+		return true
 	}
+	return false
 }
 
 // leave adds a step to the path, or else takes lanes to value moves of the

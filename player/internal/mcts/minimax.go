@@ -60,7 +60,7 @@ func (p *minimax) inherited(g guess, child, parent *node, mean float32) guess {
 
 func (p *minimax) fill() error {
 	// A small tree has few nodes worth growing at once.
-	p.gather(int(min(2+float32(sqrt(float32(p.leaves.Load()))/16), maxInFlight)), 0)
+	p.gatherAbreast(int(min(2+float32(sqrt(float32(p.leaves.Load()))/16), maxInFlight)))
 	return p.grow()
 }
 
@@ -95,18 +95,17 @@ func (p *minimax) expand() error {
 
 // guessMoves gives a new node's moves their values, and the node those of the best.
 func (p *minimax) guessMoves(n *node, values []float32) {
-	edges, waiting, mover, best := n.ownEdges(), n.waiting(), int(n.mover), 0
-	for i := range int(n.moves) {
+	edges, mover, best := n.ownEdges(), int(n.mover), 0
+	if edges == nil {
+		n.guess, best = n.guessWaiting(values[mover:], p.roles)
+	}
+	for i := range edges {
 		value := values[i*p.roles+mover]
 		g := guessOf(value)
 		if g > n.guess {
 			n.guess, best = g, i
 		}
-		if waiting != nil {
-			waiting[i] |= waitingMove(g) << 16
-		} else {
-			edges[i].mean, edges[i].guess, edges[i].visits = value, g, 1
-		}
+		edges[i].mean, edges[i].guess, edges[i].visits = value, g, 1
 	}
 	if n.draw == byChance {
 		n.guess = meanGuess(edges)
@@ -209,32 +208,31 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 	if n.mover == mixed {
 		reach *= mixedExploration
 	}
-	bestScore := float32(-2)
+	// Which move is best so far could not be predicted, so that takes no branch.
+	highest := ranked(-2, 0)
 	for i := range edges {
 		e := &edges[i]
 		visits := float32(e.visits + uint32(e.pending))
-		score := e.blend() + reach/visits
-		if score <= bestScore {
-			continue
-		}
+		score := e.blend() + (reach-float32(virtualLoss*float32(e.pending)))/visits
 		switch {
 		case cut.beats(e):
 			continue
 		case e.solved():
 			score = solvedScore(e)
-		case e.pending != 0 && e.child == 0:
+		case ref(min(e.pending, 1)) > e.child:
 			score = expanding
-		case e.pending != 0:
-			score -= virtualLoss * float32(e.pending) / visits
 		}
-		if score > bestScore {
-			best, bestScore = i, score
-		}
+		highest = max(highest, ranked(score, i))
 	}
-	if bestScore == expanding {
+	if best = int(^uint32(highest)); highest == ranked(expanding, best) {
 		return -1
 	}
 	return best
+}
+
+// ranked orders scores from -2 up, and then puts the lower place first.
+func ranked(score float32, place int) uint64 {
+	return uint64(math.Float32bits(score+2))<<32 | uint64(^uint32(place))
 }
 
 // update gives the edge its child's guess, and the node its best.

@@ -137,7 +137,10 @@ func (n *node) state() engine.State {
 }
 
 // prefetch asks at once for the header and the first edges, which would otherwise miss the cache in turn.
-func (n *node) prefetch() { cache.PrefetchLines(&n.hash) }
+func (n *node) prefetch() { cache.PrefetchBytes(n.address(), 8*nodeWords(2, firstEdges, 0)) }
+
+// address is for a prefetch. To take that of a field, Go would first load from the node to see that it is not nil.
+func (n *node) address() *uint32 { return (*uint32)(unsafe.Pointer(n)) }
 
 func (n *node) solved() bool { return n.proof.Load() != 0 }
 

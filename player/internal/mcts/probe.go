@@ -52,10 +52,12 @@ func (w *worker) listProbes(n *node) {
 	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
 		w.listJoints(n, cmp.Or(all, maxFan))
 	}
-	state, count := n.state(), len(w.joints)/w.roles-len(w.states)
-	for range count {
-		w.states = append(w.states, state)
+	first, count := len(w.states), len(w.joints)/w.roles-len(w.states)
+	states := append(w.states, n.state())
+	for len(states) < first+count {
+		states = append(states, states[first:min(len(states), 2*first+count-len(states))]...)
 	}
+	w.states = states[:first+count]
 	w.pending.Add(w.lastMover(n), count)
 }
 
@@ -69,9 +71,7 @@ func (w *worker) listTurn(n *node) []engine.Move {
 			w.setColumn(joints, role, engine.Move(n.seats()[role].only))
 		}
 	}
-	for i, m := range n.waiting() {
-		joints[i*w.roles+chooser] = n.moveOf(m)
-	}
+	n.listWaiting(joints[chooser:], w.roles)
 	for i, e := range n.ownEdges() {
 		joints[i*w.roles+chooser] = e.move
 	}

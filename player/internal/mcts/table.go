@@ -51,26 +51,33 @@ func alike(a, b, mask engine.State) bool {
 	return mask != nil || slices.Equal(a, b)
 }
 
-// resetTable empties the table and sizes it for the arena's limit.
+// resetTable empties the table, which is to serve the arena's limit.
 func (t *Tree) resetTable() {
-	size := 1 << (bits.Len64(uint64(t.limit/bytesPerBucket)) - 1)
-	if size == len(t.table) {
+	if len(t.table) >= bucketsFor(t.limit) {
 		clear(t.table)
 	} else {
-		t.table = make([]atomic.Uint32, size)
-		cache.PreferHugePages(t.table)
+		t.newTable(t.limit)
 	}
 }
 
-// widenTable sizes the table for a new limit, and keeps its nodes.
+func bucketsFor(limit int64) int { return 1 << (bits.Len64(uint64(limit/bytesPerBucket)) - 1) }
+
+func (t *Tree) newTable(limit int64) {
+	t.table = make([]atomic.Uint32, bucketsFor(limit))
+	cache.PreferHugePages(t.table)
+}
+
+// widenTable keeps the nodes of a table that is too small for a new limit. It makes room for the next too, since they will then be many.
 func (t *Tree) widenTable() {
 	const ahead = 8
 	old := t.table
-	t.table = nil
-	t.resetTable()
+	if len(old) >= bucketsFor(t.limit) {
+		return
+	}
+	t.newTable(min(growth*t.limit, t.maxLimit()))
 	for i := range old {
 		if r := ref(old[min(i+ahead, len(old)-1)].Load()); r != 0 {
-			cache.Prefetch(&t.node(r).hash)
+			cache.Prefetch(t.node(r).address())
 		}
 		for r := ref(old[i].Load()); r != 0; {
 			n := t.node(r)
@@ -125,7 +132,7 @@ func (w *worker) fetchStates(descents []*descent) {
 	}
 	for _, d := range descents {
 		if r := ref(w.bucket(d.hash).Load()); r != 0 {
-			cache.Prefetch(&w.node(r).hash)
+			cache.Prefetch(w.node(r).address())
 		}
 	}
 }
