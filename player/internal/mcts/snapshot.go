@@ -146,8 +146,9 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	choices = make([][]choice, t.roles)
 	t.lock(n)
 	edges := slices.Clone(t.edges(n))
-	for _, m := range n.waiting() {
-		edges = append(edges, t.edgeFor(n, m))
+	// Below the root only the best is wanted, and no move that waits is.
+	for i := 0; n == t.node(t.root) && i < len(n.waiting()); i++ {
+		edges = append(edges, t.edgeFor(n, n.waiting()[i]))
 	}
 	for role := range choices {
 		if role != t.chooser(n) {
