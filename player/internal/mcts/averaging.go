@@ -2,8 +2,8 @@ package mcts
 
 import "cmp"
 
-// averagingExploration is in standard deviations of the results.
-const averagingExploration = 0.7
+// These are in standard deviations of the results: the weight of exploring, and the caution in picking a move to play.
+const averagingExploration, caution = 0.7, 2.5
 
 // averaging is the policy for noisy values. A descent ends by valuing some of a
 // node's untried moves (sample.go), and selection is by upper confidence bounds.
@@ -66,7 +66,7 @@ func (p *averaging) arrive(d *descent, _ *node)              { p.descend(d) }
 func (p *averaging) weight() int                             { return max(int(p.meanFan), 1) }
 func (p *averaging) update(*node, *edge, *node, guess) guess { return 0 }
 
-// rank puts the most visited first.
-func (p *averaging) rank([]edge) func(a, b *edge) int {
-	return func(a, b *edge) int { return cmp.Or(cmp.Compare(b.visits, a.visits), cmp.Compare(b.mean, a.mean)) }
+// rank goes by lower confidence bounds. Visits alone lag far behind a refutation, and are all alike in a wide node.
+func (p *averaging) rank(role int, _ []edge) func(e *edge) float32 {
+	return func(e *edge) float32 { return e.mean - caution*p.spread[role]/sqrt(float32(e.visits+1)) }
 }

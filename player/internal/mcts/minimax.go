@@ -255,13 +255,12 @@ func (p *minimax) update(n *node, e *edge, child *node, g guess) guess {
 	return n.guess
 }
 
-// rank puts the best for its value and visits first.
-func (p *minimax) rank(edges []edge) func(a, b *edge) int {
+// rank goes by a move's value and visits.
+func (p *minimax) rank(_ int, edges []edge) func(e *edge) float32 {
 	for i := range edges {
 		if e := &edges[i]; !e.exact() && !e.solved() {
 			e.mean = e.blend()
 		}
 	}
-	merit := func(e *edge) float32 { return e.mean + float32(visitBonus*roughLog(e.visits)) }
-	return func(a, b *edge) int { return cmp.Compare(merit(b), merit(a)) }
+	return func(e *edge) float32 { return e.mean + float32(visitBonus*roughLog(e.visits)) }
 }

@@ -27,8 +27,8 @@ type policy interface {
 	update(n *node, e *edge, child *node, g guess) guess
 	// steady reports whether update would leave the edge's guess as it is.
 	steady(n *node, e *edge, child *node, g guess) bool
-	// rank gives copies of a node's edges the means to show, and returns the order in which to play them.
-	rank(edges []edge) func(a, b *edge) int
+	// rank gives copies of a role's edges the means to show, and returns their merit as moves to play.
+	rank(role int, edges []edge) func(*edge) float32
 }
 
 // SetEvaluator empties the tree, and from now on values leaves by e.

@@ -167,7 +167,8 @@ func (t *Tree) rankEdges(n *node) (choices [][]choice, child ref, steps int) {
 	}
 
 	open := func(e *edge) bool { return e.ceiling > floor && !e.solved() }
-	byMerit := t.workers[0].policy.rank(edges)
+	merit := t.workers[0].policy.rank(mover, edges)
+	byMerit := func(a, b *edge) int { return cmp.Compare(merit(b), merit(a)) }
 	var leader *edge
 	for i := range edges {
 		e := &edges[i]

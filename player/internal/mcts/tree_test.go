@@ -285,3 +285,11 @@ func TestCancelledSearchLeavesTheTreeInOrder(t *testing.T) {
 		search(t, tree, 1)
 	}
 }
+
+func TestAFavouriteThatHasBeenRefutedIsNotPlayed(t *testing.T) {
+	p := averaging{&worker{spread: []float32{0.5}}}
+	refuted, rising, lucky := edge{visits: 20_000, mean: 0.45}, edge{visits: 2000, mean: 0.55}, edge{visits: 8, mean: 0.8}
+	if merit := p.rank(0, nil); merit(&rising) <= merit(&refuted) || merit(&refuted) <= merit(&lucky) {
+		t.Errorf("the merits are %v, %v and %v", merit(&rising), merit(&refuted), merit(&lucky))
+	}
+}
