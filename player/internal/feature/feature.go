@@ -50,7 +50,7 @@ type input struct {
 type family []input
 
 // sources lists the ideas for derived inputs.
-var sources = []func(*designer, context.Context) []family{(*designer).threats, (*designer).reach, (*designer).connections, (*designer).outlooks}
+var sources = []func(*designer, context.Context) []family{(*designer).reach, (*designer).threats, (*designer).connections, (*designer).outlooks}
 
 // designer holds what the sources know of a game.
 type designer struct {
@@ -59,6 +59,8 @@ type designer struct {
 	network *circuit.Network
 	// winning has, for the input of a move, a wire that says that it would win at once for its role.
 	winning map[circuit.Wire]circuit.Wire
+	// forRoom says that games are mostly lost for want of a move.
+	forRoom bool
 	// spare is how many gates a source may add.
 	spare int
 }

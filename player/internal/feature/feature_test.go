@@ -121,6 +121,35 @@ const rooks = `(role a) (role b) (other a b) (other b a) (by 1 2) (by 2 3) (by 3
 	(<= free (slides ?r ?x ?y ?u ?v)) (<= terminal (not free))
 	(<= (goal ?r 0) (true (turn ?r))) (<= (goal ?r 100) (true (turn ?s)) (other ?r ?s))`
 
+// In leaps a king steps and then burns a square in its row or column. A role loses as soon as it is walled in.
+const leaps = `(role a) (role b) (other a b) (other b a) (init (turn a)) (init (cell 1 1 a)) (init (cell 5 5 b))
+	(by 1 2) (by 2 3) (by 3 4) (by 4 5) (by 5 6) (by 6 7) (by 7 8) (<= (near ?x ?y) (by ?x ?y)) (<= (near ?x ?y) (by ?y ?x))
+	(<= (near ?x ?x) (by ?x ?y)) (near 8 8) (<= (taken ?x ?y) (true (cell ?x ?y ?any)))
+	(<= (open ?x ?y ?u ?v) (near ?x ?u) (near ?y ?v) (not (taken ?u ?v)))
+	(<= (steps ?r ?x ?y ?u ?v) (role ?r) (true (cell ?x ?y ?r)) (open ?x ?y ?u ?v))
+	(<= (legal ?r (go ?x ?y ?u ?v ?i ?j)) (true (turn ?r)) (steps ?r ?x ?y ?u ?v) (aims ?u ?v ?i ?j) (not (taken ?i ?j)))
+	(<= (aims ?u ?v ?u ?j) (near ?u ?u) (near ?v ?v) (near ?j ?j)) (<= (aims ?u ?v ?i ?j) (aims ?v ?u ?j ?i))
+	(<= (legal ?r wait) (true (turn ?s)) (other ?r ?s))
+	(<= (next (cell ?u ?v ?r)) (does ?r (go ?x ?y ?u ?v ?i ?j)))
+	(<= (next (cell ?x ?y ash)) (does ?r (go ?x ?y ?u ?v ?i ?j)))
+	(<= (next (cell ?i ?j ash)) (does ?r (go ?x ?y ?u ?v ?i ?j)) (or (distinct ?i ?u) (distinct ?j ?v)))
+	(<= (next (cell ?x ?y ?p)) (true (cell ?x ?y ?p)) (not (true (turn ?p))))
+	(<= (next (turn ?s)) (true (turn ?r)) (other ?r ?s))
+	(<= (free ?r) (steps ?r ?x ?y ?u ?v)) (<= terminal (role ?r) (not (free ?r)))
+	(<= (goal ?r 100) (other ?r ?s) (not (free ?s))) (<= (goal ?r 0) (other ?r ?s) (free ?s))`
+
+func TestAMoveOfThreeSquaresReachesTheOneThatItsPieceLandsOn(t *testing.T) {
+	e := enginetest.Compile(t, leaps, "")
+	set := of(t, e, Options{Memory: 1 << 30})
+	want := []term.Term{"(?reach60 a (go 1 2))", "(?reach60 a (go 2 1))", "(?reach60 a (go 2 2))"}
+	if got := named(trueAt(e, set, e.Initial()), "(?reach60 a"); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if threats := named(set.Names, "(?threat"); len(threats) > 0 {
+		t.Errorf("a game for room has %d threats", len(threats))
+	}
+}
+
 func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
 	e := enginetest.Compile(t, rooks, "")
 	set := of(t, e, Options{Memory: 1 << 30})

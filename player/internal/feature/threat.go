@@ -38,9 +38,11 @@ func (d *designer) threats(ctx context.Context) (families []family) {
 		if ctx.Err() != nil {
 			return nil
 		}
+		if families = append(families, d.winsAtOnce(winner, found[i])); d.forRoom {
+			continue // the last free square is taken long after the game is decided
+		}
 		threats, union := d.whileFree("?threat", winner, found[i], pieces)
-		families = append(families, threats, d.winsAtOnce(winner, found[i]))
-		if len(threats) >= minSetupSquares {
+		if families = append(families, threats); len(threats) >= minSetupSquares {
 			makes := d.completing(wanting(union))
 			maps.DeleteFunc(makes, func(fact, _ circuit.Wire) bool { return found[i][fact] == circuit.False })
 			setups, _ := d.whileFree("?setup", winner, makes, pieces)

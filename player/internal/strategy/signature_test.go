@@ -27,9 +27,9 @@ var signature = []struct {
 	{signPlayouts, "tictactoe", "6688 leaves, 39172 playouts, (mark 3 1) with 3079 visits at 50.0000"},
 	{signPlayouts, "lightcycles", "101149 leaves, 64583 playouts, (ride 3 3) with 106389 visits at 50.0001"},
 	{signPlayouts, "trio", "100372 leaves, 346072 playouts, (mark 3 3) with 94372 visits at 92.3679"},
-	{signNet, "breakthrough", "100388 leaves, 0 playouts, (move 4 2 4 3) with 1560 visits at 49.9611"},
-	{signNet, "tictactoe", "9461 leaves, 0 playouts, (mark 1 3) with 295 visits at 50.0000"},
-	{signTurn, "breakthrough", "trial 6 to 0, 6132 leaves, 1502 playouts, (move 1 2 1 3) with 15 visits at 50.4492"},
+	{signNet, "breakthrough", "100332 leaves, 0 playouts, (move 6 2 5 3) with 1054 visits at 51.6058"},
+	{signNet, "tictactoe", "8516 leaves, 0 playouts, (mark 1 1) with 438 visits at 50.0000"},
+	{signTurn, "breakthrough", "trial 6 to 0, 6128 leaves, 1502 playouts, (move 7 2 6 3) with 31 visits at 51.1553"},
 	{signSolver, "tictactoe", "5478 states, line [[0 9] [9 4] [1 9] [9 2] [6 9] [9 3] [5 9] [9 7] [8 9]]"},
 	{signPuzzle, "eightpuzzle", "262020 nodes, 100 by [6 3 4 7 8 5 4 1 2 5 4 7 6 3 0 1 4 7 6 3 0 1 4 7 8 5 4 7 6 3 4 5 8]"},
 }
