@@ -27,6 +27,8 @@ type Backend struct {
 	encode   func(*budget.Meter, []instruction) []byte
 	// shorten may rename planes and registers to suit the encoder. It returns the end of the planes.
 	shorten func(code []instruction, firstScratch Plane) Plane
+	// regions is nil unless the code has dials.
+	regions *regions
 }
 
 // Portable runs everywhere, since it generates no code.
@@ -34,9 +36,9 @@ var Portable = &Backend{Name: "portable", Words: portableWords}
 
 // Backends lists every back end, the fastest first.
 var Backends = []*Backend{
-	{"avx512", 8, "amd64", cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW, 32, true, mapToTriples, encodeAVX512, nil},
-	{"avx2", 4, "amd64", cpu.X86.HasAVX2, 16, true, mapToPairs, encodeAVX2, shortenAVX2},
-	{"neon", 2, "arm64", true, neonSpare, false, mapToPairs, encodeNEON, nil},
+	{"avx512", 8, "amd64", cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW, 32, true, mapToTriples, encodeAVX512, nil, nil},
+	{"avx2", 4, "amd64", cpu.X86.HasAVX2, 16, true, mapToPairs, encodeAVX2, shortenAVX2, nil},
+	{"neon", 2, "arm64", true, neonSpare, false, mapToPairs, encodeNEON, nil, nil},
 	Portable,
 }
 

@@ -19,7 +19,7 @@ func TestX86CodeComputesRandomKernelsWhenEmulated(t *testing.T) {
 			for seed := range uint64(100) {
 				e := newExample(seed, b.Words)
 				code, end := b.instructions(e.kernel, e.end)
-				e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
+				e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b, code, memory) })
 			}
 		})
 	}
@@ -31,13 +31,14 @@ func TestHugeKernelsAreCoveredRightToo(t *testing.T) {
 		e := newExample(seed, b.Words)
 		e.kernel.gates = append(e.kernel.gates, slices.Repeat([]gate{{op: opAnd}}, hugeKernel)...)
 		code, end := b.instructions(e.kernel, e.end)
-		e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
+		e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b, code, memory) })
 	}
 }
 
 // emulateX86 follows Intel's manual for the few instructions that may be
 // emitted, all of which are in AVX2, or AVX-512F and BW. It fails on any other.
-func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
+func emulateX86(t *testing.T, b *Backend, instructions []instruction, memory []uint64) {
+	code, words := b.encode(ample.Meter(1), instructions), b.Words
 	var vectors [32][8]uint64
 	zero := false
 	addresses := map[x86asm.Reg]int64{x86asm.RDI: 0}
@@ -93,7 +94,18 @@ func emulateX86(t *testing.T, code []byte, memory []uint64, words int) {
 			}
 			continue
 		case x86asm.MOV:
-			addresses[general(args[0].(x86asm.Reg)-x86asm.EAX+x86asm.RAX)] = int64(args[1].(x86asm.Imm))
+			setPart := func(r x86asm.Reg, mask, bits int64) {
+				origin := int64(b.regions.origin)
+				addresses[general(r)] = origin + ((address(x86asm.Mem{Base: r})-origin)&^mask | bits&mask)
+			}
+			switch r, value := args[0].(x86asm.Reg), int64(args[1].(x86asm.Imm)); {
+			case x86asm.AH <= r && r <= x86asm.BH:
+				setPart(r-x86asm.AH+x86asm.RAX, 0xff00, value<<8)
+			case x86asm.AX <= r && r <= x86asm.R15W:
+				setPart(r-x86asm.AX+x86asm.RAX, 0xffff, value)
+			default:
+				addresses[general(r-x86asm.EAX+x86asm.RAX)] = value
+			}
 			continue
 		case x86asm.LEA:
 			addresses[general(args[0])] = address(args[1].(x86asm.Mem))

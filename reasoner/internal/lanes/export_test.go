@@ -15,6 +15,6 @@ func EmulateAVX512(t *testing.T, k *Kernel, firstScratch Plane, start []uint64) 
 	code, end := b.instructions(k, firstScratch)
 	memory = b.NewMemory(int(end))
 	copy(memory, start)
-	emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words)
+	emulateX86(t, b, code, memory)
 	return memory, len(code)
 }

@@ -179,7 +179,7 @@ func TestBackendsSkipKernelsWhoseGuardIsClear(t *testing.T) {
 		e := chained(b.Words)
 		if b.architecture == "amd64" {
 			code, end := b.instructions(e.kernel, e.end)
-			e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b.encode(ample.Meter(1), code), memory, b.Words) })
+			e.check(t, b, int(end), func(memory []uint64) { emulateX86(t, b, code, memory) })
 		}
 		if b.Suits() {
 			p, err := b.Compile(e.kernel, e.end)

@@ -106,9 +106,12 @@ func (p *Program) Close() {
 
 // NewMemory returns this many planes, aligned, with the constant ones set.
 func (b *Backend) NewMemory(planes int) []uint64 {
-	const line = 64
-	words := make([]uint64, planes*b.Words+line/8)
-	skip := -uintptr(unsafe.Pointer(&words[0])) % line / 8
+	alignment, origin := uintptr(64), uintptr(0)
+	if b.regions != nil {
+		alignment, origin = regionBytes, uintptr(b.regions.origin)
+	}
+	words := make([]uint64, planes*b.Words+int(alignment/8))
+	skip := -(uintptr(unsafe.Pointer(&words[0])) + origin) % alignment / 8
 	words = words[skip:][:planes*b.Words]
 	for i := range b.Words {
 		words[int(Ones)*b.Words+i] = ^uint64(0)

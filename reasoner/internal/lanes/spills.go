@@ -53,7 +53,11 @@ type window struct {
 	score, counted int32
 }
 
+// freeSlot prefers the middle one, whose address needs no offset.
 func (w *window) freeSlot(now int32) int {
+	if w.busyUntil[windowPlanes/2] <= now {
+		return windowPlanes / 2
+	}
 	return slices.IndexFunc(w.busyUntil[:], func(until int32) bool { return until <= now })
 }
 

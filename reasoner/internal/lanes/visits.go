@@ -21,8 +21,10 @@ const (
 // RSP holds Go's stack and R14 its goroutine. R12 would need a longer address.
 var baseRegisters = [...][]uint8{low: {0, 1, 2, 3, 6, rdi, rbp}, high: {8, 9, 10, 11, 15, 13}}
 
-// saved is how many bytes a base of each tier spares an access.
-var saved = [...]int{low: 3, high: 2}
+// farCost is how many bytes more an access takes without a base, and prefix how many with one of each tier.
+const farCost = 3
+
+var prefix = [...]int{low: 0, high: 1}
 
 // visitCost is what moving a base must save, in bytes.
 const visitCost = 6
@@ -40,6 +42,9 @@ type visit struct {
 type visitor struct {
 	// again has, for each access, the next to the same window, or never.
 	again []int32
+	// costs has what each takes without a visit.
+	costs     []uint8
+	registers [low + 1][]uint8
 	// visits are filed under their first access.
 	visits []visit
 	// busy counts, for each tier and access, the bases that are on a visit.
@@ -48,16 +53,9 @@ type visitor struct {
 
 // planVisits is given the window of each access. It serves the densest runs
 // of accesses first, and then joins them over longer and longer gaps.
-func planVisits(windows []int32) []visit {
-	v := visitor{again: make([]int32, len(windows)), visits: make([]visit, len(windows))}
+func planVisits(windows []int32, costs []uint8, registers [low + 1][]uint8) []visit {
+	v := visitor{again: nextAccesses(windows), costs: costs, registers: registers, visits: make([]visit, len(windows))}
 	v.busy[low], v.busy[high] = make([]uint8, len(windows)), make([]uint8, len(windows))
-	var upcoming []int32
-	for at, w := range slices.Backward(windows) {
-		for len(upcoming) <= int(w) {
-			upcoming = append(upcoming, never)
-		}
-		v.again[at], upcoming[w] = upcoming[w], int32(at)
-	}
 	inner := make([]bool, len(windows))
 	for gap := int32(8); gap <= longestGap; gap *= 2 {
 		clear(inner)
@@ -78,21 +76,33 @@ func planVisits(windows []int32) []visit {
 	return v.visits
 }
 
+// nextAccesses returns, for each, the next to the same window, or never. Windows are numbered from -1.
+func nextAccesses(windows []int32) []int32 {
+	again, upcoming := make([]int32, len(windows)), []int32(nil)
+	for at, w := range slices.Backward(windows) {
+		for len(upcoming) <= int(w+1) {
+			upcoming = append(upcoming, never)
+		}
+		again[at], upcoming[w+1] = upcoming[w+1], int32(at)
+	}
+	return again
+}
+
 // join makes one visit of a run of accesses, if that beats the visits within it.
 func (v *visitor) join(first, last int32) {
-	accesses, before, current := 0, 0, visit{}
+	accesses, cost, before, current := 0, 0, 0, visit{}
 	for at := first; at <= last; at = v.again[at] {
 		if v.visits[at].tier != noTier {
 			current, before = v.visits[at], before-visitCost
 			v.count(at, current, -1)
 		}
-		if accesses++; at <= current.last {
-			before += saved[current.tier]
+		if accesses, cost = accesses+1, cost+int(v.costs[at]); at <= current.last && current.tier != noTier {
+			before += int(v.costs[at]) - prefix[current.tier]
 		}
 	}
 	joined := visit{last: last}
 	for _, t := range [...]tier{low, high} {
-		if joined.tier == noTier && accesses*saved[t]-visitCost > before && bytes.IndexByte(v.busy[t][first:last+1], uint8(len(baseRegisters[t]))) < 0 {
+		if joined.tier == noTier && cost-accesses*prefix[t]-visitCost > before && bytes.IndexByte(v.busy[t][first:last+1], uint8(len(v.registers[t]))) < 0 {
 			joined.tier = t
 		}
 	}

@@ -11,9 +11,10 @@ import (
 //
 // Long code runs as fast as it can be fetched, so bytes count.
 type x86 struct {
-	wide  bool
-	code  []byte
-	bases *bases
+	wide    bool
+	regions *regions
+	code    []byte
+	bases   *bases
 	// elements is EVEX's W bit for the present instruction: set for words, and clear for fields.
 	elements uint8
 }
@@ -57,7 +58,7 @@ func (x *x86) encode(meter *budget.Meter, code []instruction) []byte {
 		if end < 0 {
 			end = len(code)
 		}
-		x.bases = newBases(code[:end], planeBytes, windowBytes)
+		x.bases = newBases(code[:end], planeBytes, windowBytes, x.regions)
 		if x.straight(meter, code[:end]); end == len(code) {
 			return append(append(x.code, vzeroupper...), 0xc3) // ret
 		}

@@ -40,6 +40,7 @@ func New(limits budget.Limits, net *circuit.Network, backend *lanes.Backend) (*E
 	if err != nil {
 		return nil, err
 	}
+	backend = backend.Around(g.Work, g.End)
 	e := &Engine{game: g, backend: backend, memory: limits.Memory, uniform: newPolicy(len(g.Phases))}
 	jobs := append(e.stepJobs(e.uniform, false),
 		job{"inspect", &e.inspect, func(limits budget.Limits) (k *lanes.Kernel, end lanes.Plane, err error) {
