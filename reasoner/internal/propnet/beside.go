@@ -27,7 +27,7 @@ func (g *Graph) AssumeRivals(rivals map[int][]Wire) *Graph {
 			}
 			// The new gates must be repaid by this reader's share of the old one.
 			old, first, gates := g.Nodes[node][i].Node(), len(r.Nodes), 0
-			w := r.beside(inputs[at], rivals[inputs[at].Node()], inputs[i], besideDepth)
+			w := r.beside(inputs[at], rivals[inputs[at].Node()], inputs[i])
 			for _, made := range r.Nodes[first:] {
 				gates += len(made) - 1
 			}
@@ -44,22 +44,14 @@ func (g *Graph) AssumeRivals(rivals map[int][]Wire) *Graph {
 }
 
 // beside returns a wire that equals w where a fact holds and its rivals do not.
-func (g *Graph) beside(fact Wire, rivals []Wire, w Wire, depth int) Wire {
-	inputs := g.Nodes[w.Node()]
-	switch upright := circuit.WireOf(w.Node()); {
-	case upright == fact:
-		return circuit.True ^ w&1
-	case len(inputs) == 0 && Contains(rivals, upright):
-		return circuit.False ^ w&1
-	case len(inputs) == 0 || depth == 0 || len(inputs) > maxPeek || !g.Work(1):
-		return w
-	}
-	var reduced [maxPeek]Wire
-	for i, input := range inputs {
-		reduced[i] = g.beside(fact, rivals, input, depth-1)
-	}
-	if slices.Equal(reduced[:len(inputs)], inputs) {
-		return w
-	}
-	return g.And(reduced[:len(inputs)]...) ^ w&1
+func (g *Graph) beside(fact Wire, rivals []Wire, w Wire) Wire {
+	return g.replace(w, besideDepth, maxPeek, func(upright Wire) Wire {
+		switch {
+		case upright == fact:
+			return circuit.True
+		case upright.Node() < g.inputs && Contains(rivals, upright):
+			return circuit.False
+		}
+		return upright
+	})
 }

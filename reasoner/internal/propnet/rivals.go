@@ -2,6 +2,7 @@ package propnet
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"throng/internal/circuit"
@@ -65,7 +66,7 @@ func findSpoilers(limits budget.Limits, net *circuit.Network, phase *Phase, fact
 	next, legal := g.Outputs[:len(facts)], g.Outputs[len(facts):]
 	added := make([]Wire, len(facts))
 	for i := 0; i < len(facts) && g.Err() == nil; i++ {
-		added[i] = g.And(facts[i].Now.Not(), g.whereNot(next[i], facts[i].Now, frameDepth))
+		added[i] = g.And(facts[i].Now.Not(), g.whereNot(next[i], facts[i].Now))
 	}
 	if g.Err() != nil {
 		return false
@@ -124,7 +125,7 @@ func (g *Graph) addedBeside(facts []circuit.Fact, next, added []Wire) []map[int]
 	visit = func(i, node, depth int) {
 		for _, j := range keeps[node] {
 			if _, known := beside[i][j]; !known && work < maxBesideWork {
-				beside[i][j], work = g.whereNot(added[i], g.Nodes[next[j].Node()][1].Not(), frameDepth), work+maxPeek*maxPeek
+				beside[i][j], work = g.whereNot(added[i], g.Nodes[next[j].Node()][1].Not()), work+maxPeek*maxPeek
 			}
 		}
 		if inputs := g.Nodes[node]; depth > 0 && len(inputs) <= maxPeek && work < maxBesideWork {
@@ -145,17 +146,11 @@ func (g *Graph) addedBeside(facts []circuit.Fact, next, added []Wire) []map[int]
 const maxBesideWork = 1 << 19
 
 // whereNot returns a wire that equals w where another is false.
-func (g *Graph) whereNot(w, other Wire, depth int) Wire {
-	inputs := g.Nodes[w.Node()]
-	if w.Node() == other.Node() {
-		return circuit.False ^ (w^other)&1
-	}
-	if len(inputs) == 0 || depth == 0 || depth < frameDepth && len(inputs) > maxPeek {
-		return w
-	}
-	reduced := make([]Wire, len(inputs))
-	for i, input := range inputs {
-		reduced[i] = g.whereNot(input, other, depth-1)
-	}
-	return g.And(reduced...) ^ w&1
+func (g *Graph) whereNot(w, other Wire) Wire {
+	return g.replace(w, frameDepth, math.MaxInt, func(upright Wire) Wire {
+		if upright.Node() == other.Node() {
+			return circuit.False ^ other&1
+		}
+		return upright
+	})
 }
