@@ -1,6 +1,7 @@
 package puzzle
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -32,30 +33,13 @@ const firstPatience = 500
 
 func (s *subgoalSearch) restart() {
 	s.takeAim()
-	s.subgoals = conjuncts(s.goals.network, s.target)
+	s.subgoals = circuit.Conjuncts(s.goals.network.Nodes, s.target, math.MaxInt)
 	s.failures = make([]float64, len(s.subgoals))
 	s.begin(firstPatience)
 }
 
 func (s *subgoalSearch) begin(patience int) {
 	s.stack, s.left, s.patience = [][]candidate{{{state: s.search.root}}}, patience, patience
-}
-
-// conjuncts splits a wire into wires that must all be true.
-func conjuncts(network *circuit.Network, wire circuit.Wire) (parts []circuit.Wire) {
-	seen := map[circuit.Wire]bool{}
-	for queue := []circuit.Wire{wire}; len(queue) > 0; queue = queue[1:] {
-		if wire = queue[0]; seen[wire] {
-			continue
-		}
-		seen[wire] = true
-		if inputs := network.Nodes[wire.Node()]; len(inputs) > 0 && !wire.Inverted() {
-			queue = append(queue, inputs...)
-		} else {
-			parts = append(parts, wire)
-		}
-	}
-	return parts
 }
 
 func (s *subgoalSearch) step() (nodes int, more bool) {

@@ -133,8 +133,8 @@ func (c code) encode(graph *propnet.Graph, updates []update) (coded []update) {
 			// The facts' frame rules are alike, and become one.
 			var products [][]circuit.Wire
 			for _, fact := range held {
-				for _, unmet := range conjuncts(graph, next[fact].Not()) {
-					products = append(products, conjuncts(graph, unmet.Not()))
+				for _, unmet := range inputsOf(graph, next[fact].Not()) {
+					products = append(products, inputsOf(graph, unmet.Not()))
 				}
 			}
 			coded = append(coded, update{u.fact, graph.SumOfProducts(products)})
@@ -143,7 +143,8 @@ func (c code) encode(graph *propnet.Graph, updates []update) (coded []update) {
 	return coded
 }
 
-func conjuncts(graph *propnet.Graph, w circuit.Wire) []circuit.Wire {
+// inputsOf opens one gate and no more, so that what the frame rules share stays whole. Any other wire stands for itself.
+func inputsOf(graph *propnet.Graph, w circuit.Wire) []circuit.Wire {
 	if w.Inverted() || w.Node() < graph.Inputs() {
 		return []circuit.Wire{w}
 	}

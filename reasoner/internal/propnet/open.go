@@ -15,6 +15,8 @@ const (
 	minOpened = 8
 	// A sum of over maxMixed terms, such as all of a role's moves, is first split by the facts that they need.
 	maxMixed = 256
+	// maxConditions bounds what is looked at in opening a product.
+	maxConditions = 128
 )
 
 // maxRefactored is the size of a graph above which trying both forms takes too long.
@@ -42,7 +44,8 @@ func open(g *Graph) *Graph {
 		}
 		groups := map[Wire][][]Wire{}
 		for _, w := range g.Nodes[node] {
-			product, fact := r.conditions(r.Of(w).Not()), circuit.False
+			product, fact := circuit.Conjuncts(r.Nodes, r.Of(w).Not(), maxConditions), circuit.False
+			slices.Sort(product)
 			if at := slices.IndexFunc(product, func(w Wire) bool { return !w.Inverted() && w.Node() < g.inputs }); at >= 0 && len(g.Nodes[node]) > maxMixed {
 				fact = product[at]
 			}
@@ -54,17 +57,4 @@ func open(g *Graph) *Graph {
 		}
 		return r.Or(sum...).Not()
 	})
-}
-
-// conditions returns a sorted list of wires whose conjunction is w. It looks only into narrow gates.
-func (g *Graph) conditions(w Wire) (list []Wire) {
-	for todo := []Wire{w}; len(todo) > 0; todo = todo[1:] {
-		if parts := g.Nodes[todo[0].Node()]; !todo[0].Inverted() && len(parts) > 0 && len(parts) < minOpened && len(list)+len(todo) < 4*maxPeek {
-			todo = append(todo, parts...)
-		} else {
-			list = append(list, todo[0])
-		}
-	}
-	slices.Sort(list)
-	return slices.Compact(list)
 }
