@@ -6,20 +6,19 @@ import (
 	"throng/internal/engine"
 )
 
-var hasBlocks = cpu.X86.HasAVX512F
+var hasBlocks = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512GFNI
 
-// transposeWords takes eight words from each of eight places, and gives each of eight others one of each, as far
-// as the mask says. It does that for the rows from first up to end, which follow one another in all the places.
+// slabOfPlanes takes 64.
 //
 //go:noescape
-func transposeWords(to, from *[blockChunks]*uint64, first, end, mask int)
+func slabOfPlanes(slab, planes *uint64)
 
-// slabToRows transposes a slab, which it spoils, and writes the masked words of so many rows.
+// slabOfStates takes the masked words from first on of up to 64 states.
 //
 //go:noescape
-func slabToRows(slab, rows *uint64, stride, count, mask int)
+func slabOfStates(slab *uint64, states *engine.State, count, first, mask int)
 
-// slabFromStates is its inverse, for the words from first on of so many states.
+// joinSlabs writes the masked words of so many rows. A slab that is not marked as filled gives zeros.
 //
 //go:noescape
-func slabFromStates(slab *uint64, states *engine.State, first, count, mask int)
+func joinSlabs(rows, slabs *uint64, stride, count, filled, mask int)

@@ -8,7 +8,7 @@ const hasBlocks = false
 
 // So these are never called.
 var (
-	transposeWords func(to, from *[blockChunks]*uint64, first, end, mask int)
-	slabToRows     func(slab, rows *uint64, stride, count, mask int)
-	slabFromStates func(slab *uint64, states *engine.State, first, count, mask int)
+	slabOfPlanes func(slab, planes *uint64)
+	slabOfStates func(slab *uint64, states *engine.State, count, first, mask int)
+	joinSlabs    func(rows, slabs *uint64, stride, count, filled, mask int)
 )

@@ -66,12 +66,10 @@ const maxDenseChunks = 4 * blockChunks
 
 func (b *batch) loadBlocks(states []engine.State) {
 	clear(b.blank)
-	for first := 0; first < len(b.blank); first += blockChunks {
-		b.chunks = b.chunks[:0]
-		for chunk := first; chunk < min(first+blockChunks, len(b.blank)); chunk++ {
-			b.chunks = append(b.chunks, b.chunk(b.game.State, chunk))
-		}
-		b.block.fromStates(b.chunks, states, first)
+	for first, planes := 0, b.planeRun(b.game.State, len(b.game.Net.Facts)); len(planes) > 0; first += blockChunks {
+		size := min(blockWords, len(planes))
+		b.block.fromStates(planes[:size], states, first)
+		planes = planes[size:]
 	}
 }
 

@@ -37,7 +37,7 @@ func (b *batch) listChunk(first lanes.Plane, count int) {
 }
 
 // minBlockChunks is how many chunks are cheaper to turn round as a block than as tiles.
-const minBlockChunks = 3
+const minBlockChunks = 2
 
 // appendTurned appends each used lane's bits of the listed chunks, whose planes have so many words.
 func (b *batch) appendTurned(into []uint64, words int) []uint64 {
