@@ -17,6 +17,9 @@ const (
 	chunkBytes = 8 * chunkWords
 	slabChunks = 256
 	maxChunks  = 1 << (32 - chunkBits)
+	// plainChunks come before any slab. Many fit in what compiling has left free in the heap,
+	// while a huge page is new, and in a virtual machine clearing it can cost more than it saves.
+	plainChunks = 128 << 20 / chunkBytes
 )
 
 // arena holds the tree in chunks of plain words, which Go's garbage collector
@@ -79,7 +82,7 @@ func (a *arena) newChunk(words int) ref {
 
 // carve returns new memory. That of a large tree comes in slabs, on huge pages.
 func (a *arena) carve(words int) []uint64 {
-	if words != chunkWords || a.fresh < slabChunks {
+	if words != chunkWords || a.fresh < plainChunks {
 		return make([]uint64, words)
 	}
 	if len(a.slab) == 0 {

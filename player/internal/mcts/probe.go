@@ -52,13 +52,12 @@ func (w *worker) listProbes(n *node) {
 	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
 		w.listJoints(n, cmp.Or(all, maxFan))
 	}
-	first, count := len(w.states), len(w.joints)/w.roles-len(w.states)
-	states := append(w.states, n.state())
-	for len(states) < first+count {
-		states = append(states, states[first:min(len(states), 2*first+count-len(states))]...)
+	first, end := len(w.states), len(w.joints)/w.roles
+	w.states = slices.Grow(w.states, end-first)[:end]
+	for i, states, state := 0, w.states[first:], n.state(); i < len(states); i++ {
+		states[i] = state
 	}
-	w.states = states[:first+count]
-	w.pending.Add(w.lastMover(n), count)
+	w.pending.Add(w.lastMover(n), end-first)
 }
 
 // listTurn appends a joint move to w.joints for each of a new node's moves, and returns them.
