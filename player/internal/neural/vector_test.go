@@ -99,6 +99,30 @@ func TestFixedVectorCodeAgreesExactly(t *testing.T) {
 	}
 }
 
+func TestDifferencesAreThoseOfEachStateInTurn(t *testing.T) {
+	defer func(widest int) { vectorBits = widest }(vectorBits)
+	var d differences
+	for _, vectorBits = range []int{vectorBits, 0} {
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, words := range []int{1, 7, 8, 9, 16, maxInputs / 64} {
+			pivot, states := make([]uint64, words), make([]uint64, 20*words)
+			for i := range pivot {
+				pivot[i] = random.Uint64()
+			}
+			for i := range states {
+				states[i] = pivot[i%words] ^ []uint64{0, 0, 0, 1 << random.IntN(64), random.Uint64(), math.MaxUint64}[random.IntN(6)]
+			}
+			d.list(pivot, states)
+			for i := range 20 {
+				want := appendChanges(nil, pivot, states[i*words:])
+				if !slices.EqualFunc(d.of(i), want, func(a shortChange, b change) bool { return change(a) == b }) {
+					t.Fatalf("%d bits, %d words: state %d has %v, want %v", vectorBits, words, i, d.of(i), want)
+				}
+			}
+		}
+	}
+}
+
 func TestRoundingIsToTheNearestThatFits(t *testing.T) {
 	got := make([]int16, 7)
 	roundInto(got, []float32{0, 0.14, 0.16, -0.16, 3276.7, 4000, -1e5}, 10)
