@@ -16,10 +16,13 @@ const dials, noDial = 4, 4
 // A region is the memory that a dial reaches, and is aligned to its size.
 const regionBytes, regionPlanes = 1 << 16, regionBytes / 32
 
+// The code of a game with fewPlanes is too short for dials, so its memory need not be aligned for them.
+const fewPlanes = 256
+
 // Around returns a back end that suits kernels which mostly use the planes from first up to end, and some scratch
 // planes after them. Its programs run only on its own memory.
 func (b *Backend) Around(first, end Plane) *Backend {
-	if b.Name != "avx2" || !isAMD() {
+	if b.Name != "avx2" || end < fewPlanes || !isAMD() {
 		return b
 	}
 	return b.withDials(min(first, max(end-regionPlanes/2, 0)))
