@@ -44,7 +44,7 @@ type Options struct {
 	Log logrus.FieldLogger
 
 	// Evaluator is how the tree search values positions: by "playouts", or by a "net"
-	// that it trains. If it is "", a net is used where it beats playouts in a trial,
+	// that it trains. If it is "", the player picks one or blends them, to suit the game,
 	// and a game of one role goes to the search for puzzles.
 	Evaluator string
 	// NoSolver keeps the player from solving the game, and NoLearning from training a net.

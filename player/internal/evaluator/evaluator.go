@@ -19,7 +19,7 @@ type Traits struct {
 	Sampled bool
 	// Opposed says that there are two players, whose values add up to 1.
 	Opposed bool
-	// Read, if set, takes what the evaluator needs of the leaves in place of their states. The evaluator is not sampled.
+	// Read, if set, takes what the evaluator needs of the leaves in place of their states. The evaluator is not sampled, unless it is part of a Blend.
 	Read engine.Reader
 }
 

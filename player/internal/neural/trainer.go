@@ -154,8 +154,8 @@ func (t *Trainer) Progress() (steps, games int) {
 	return steps, games
 }
 
-// steps counts all the self-play behind the net.
-func (t *Trainer) steps() int64 {
+// Steps counts all the self-play behind the net.
+func (t *Trainer) Steps() int64 {
 	steps, _ := t.Progress()
 	return t.stepsBefore + int64(steps)
 }
@@ -164,7 +164,7 @@ func (t *Trainer) steps() int64 {
 func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error {
 	var minRate float32
 	if !slices.Equal(root, t.initial) {
-		t.merges, minRate, t.tied = min(t.merges, keptMerges), minRateInPlay, t.tied && t.steps() < tiedSteps
+		t.merges, minRate, t.tied = min(t.merges, keptMerges), minRateInPlay, t.tied && t.Steps() < tiedSteps
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

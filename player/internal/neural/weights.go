@@ -22,7 +22,7 @@ type Weights struct {
 // Weights returns a copy of the net that holds for any order of the roles.
 func (t *Trainer) Weights() Weights {
 	n := t.net.clone()
-	w := Weights{Names: n.inputs.Names, Bias: n.bias(), Heads: make([][][]float32, n.roles+1), Steps: t.steps()}
+	w := Weights{Names: n.inputs.Names, Bias: n.bias(), Heads: make([][][]float32, n.roles+1), Steps: t.Steps()}
 	for i := range w.Names {
 		w.Inputs = append(w.Inputs, n.row(i))
 	}

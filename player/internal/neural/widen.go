@@ -13,7 +13,7 @@ var wideningSteps = []struct {
 // The new hidden units have no say at first, so its values stay as they are.
 func (t *Trainer) Expect(steps int64) {
 	for _, w := range wideningSteps {
-		if t.steps()+steps >= w.steps && t.net.width < w.width && w.width <= t.maxWidth {
+		if t.Steps()+steps >= w.steps && t.net.width < w.width && w.width <= t.maxWidth {
 			t.widen(w.width)
 		}
 	}

@@ -35,6 +35,7 @@ type gameThinker struct {
 	tooShort time.Duration
 	// The trainer's net guides the tree. The other's awaits a longer trial.
 	trainer, untried *neural.Trainer
+	blended          bool            // the tree has playouts beside the net
 	design           *feature.Design // while a deadline has cut it short
 	tree             *mcts.Tree
 	solver           *solver.Solver
@@ -100,7 +101,7 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 }
 
 func (t *gameThinker) prepareDecisive(ctx context.Context) {
-	if t.decisiveAttempts == 0 || t.learnt.Strong {
+	if t.decisiveAttempts == 0 || t.needsNoPlayouts() {
 		return
 	}
 	if t.decisiveAttempts--; t.engine.PrepareDecisive(ctx) || ctx.Err() == nil {

@@ -25,6 +25,10 @@ const (
 
 	// Each of these is a part of the time that is left when it begins.
 	firstTrainingShare, trialShare, turnTrainingShare = 0.6, 0.75, 0.45
+	// blendTrainingShare replaces the last of those beside playouts, which gain more from the time.
+	blendTrainingShare = 0.2
+	// minBlendSteps is the self-play below which a net would only add noise to playouts.
+	minBlendSteps = 50_000
 	// Under a node budget, these are the steps of self-play for each node.
 	firstSteps, turnSteps = 20, 0.25
 )
@@ -48,7 +52,7 @@ func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 	return t.retrain(ctx, turnTrainingShare)
 }
 
-// adoptNet trains a net, and gives it to the tree if it was asked for or passes a trial.
+// adoptNet trains a net, and gives it to the tree if judge finds a use for it.
 // That happens in the start clock, unless compiling or the game leaves it too little time.
 func (t *gameThinker) adoptNet(ctx context.Context) error {
 	if t.Evaluator != Net && !t.learnt.Strong && (len(engine.Players(t.engine)) < 2 || t.Nodes > 0 && t.Nodes < minTrialNodes) {
@@ -66,55 +70,76 @@ func (t *gameThinker) adoptNet(ctx context.Context) error {
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, maxReserved)))
 		defer cancel()
 	}
-	passed, decided, err := t.trainAndTry(ctx)
+	guide, decided, err := t.trainAndJudge(ctx)
 	trainer := t.untried
 	if err == nil && trainer != nil {
 		t.remember(trainer)
 	}
-	if t.trialAttempts--; err == nil && !passed && !decided && t.trialAttempts > 0 {
+	if t.trialAttempts--; err == nil && guide == nil && !decided && t.trialAttempts > 0 {
 		if trainer != nil && trainer.Revision() > 0 {
 			t.tooShort = allowed
 		}
 		return nil
 	}
-	if t.untried, t.design, t.trialAttempts = nil, nil, 0; err != nil || !passed {
+	if t.untried, t.design, t.trialAttempts = nil, nil, 0; err != nil || guide == nil {
 		return t.giveUp(err)
 	}
-	t.trainer = trainer
-	t.tree.SetEvaluator(trainer.Net())
+	t.trainer, t.blended = trainer, guide.Traits().Sampled
+	t.tree.SetEvaluator(guide)
 	return t.retrain(ctx, 1)
 }
 
-func (t *gameThinker) trainAndTry(ctx context.Context) (passed, decided bool, err error) {
+func (t *gameThinker) trainAndJudge(ctx context.Context) (guide evaluator.Evaluator, decided bool, err error) {
 	if t.untried == nil {
 		o := neural.Options{Threads: t.Threads, Memory: t.Memory / 8, Seed: t.Seed, From: t.learnt.Weights}
 		o.Design = cmp.Or(t.design, o.NewDesign(t.engine))
 		t.design = nil
 		t.untried, err = neural.NewTrainer(ctx, t.engine, t.tree.Relevance(), o)
 		if errors.Is(err, neural.ErrUnfit) {
-			return false, true, err
+			return nil, true, err
 		} else if err != nil {
 			t.design = o.Design
-			return false, false, nil // out of time
+			return nil, false, nil // out of time
 		}
 		t.learnt.Strong = t.learnt.Strong && t.untried.Resumed()
 	}
-	trainer := t.untried
-	err = t.trainFirst(ctx, trainer)
+	if err := t.trainFirst(ctx, t.untried); err != nil {
+		return nil, false, err
+	}
+	return t.judge(ctx, t.untried)
+}
+
+// judge returns the net alone if it was asked for, or beats playouts between two players. Otherwise it returns
+// a blend of the two, which needs no trial, unless the players are opposed. That leaves nil, for playouts.
+func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide evaluator.Evaluator, decided bool, err error) {
+	net, two := trainer.Net(), len(engine.Players(t.engine)) <= 2
+	if t.Evaluator == Net || t.needsNoPlayouts() {
+		return net, true, nil
+	}
+	if !net.Traits().Opposed && trainer.Steps() >= minBlendSteps {
+		guide = evaluator.Blend{Estimate: net}
+	}
 	steps, games := trainer.Progress()
-	if trusted := t.Evaluator == Net || t.learnt.Strong; err != nil || games == 0 || trusted {
-		return trusted, false, err
+	if !two || games == 0 {
+		return guide, false, nil
 	}
 	ctx, cancel := serial.Share(ctx, trialShare)
 	defer cancel()
-	trial := trial{Options: t.Options, engine: t.engine, relevance: t.tree.Relevance(), root: t.state, challenger: trainer.Net(), length: steps / games}
+	trial := trial{Options: t.Options, engine: t.engine, relevance: t.tree.Relevance(), root: t.state, challenger: net, length: steps / games}
 	err = trial.run(ctx)
 	t.Log.WithFields(logrus.Fields{
 		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
 		"leaves": trial.leaves, "adopted": trial.promising(),
 	}).Debug("tried a learnt value function against playouts")
-	t.learnt.Strong = trial.passed()
-	return trial.promising(), trial.games() >= minTrialGames, err
+	if t.learnt.Strong = trial.passed(); trial.promising() {
+		guide = net
+	}
+	return guide, trial.games() >= minTrialGames, err
+}
+
+// needsNoPlayouts reports whether a net is known to guide the search alone.
+func (t *gameThinker) needsNoPlayouts() bool {
+	return t.learnt.Strong && len(engine.Players(t.engine)) <= 2
 }
 
 // trainFirst begins with a short part, which shows how wide a net there is time for.
@@ -140,12 +165,17 @@ func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) e
 // That is much less to know than the whole, so a small net can know it better.
 func (t *gameThinker) retrain(ctx context.Context, part float64) error {
 	before := t.trainer.Revision()
+	if t.blended {
+		part = blendTrainingShare
+	}
 	if err := t.train(ctx, t.trainer, part, t.steps(turnSteps, maxTrainingSteps)); err != nil {
 		return t.giveUp(err)
 	}
 	if t.trainer.Revision() != before {
-		t.remember(t.trainer)
-		t.tree.SetEvaluator(t.trainer.Net())
+		// Means of samples take in the new values by and by, but a minimax would keep the old ones.
+		if t.remember(t.trainer); !t.blended {
+			t.tree.SetEvaluator(t.trainer.Net())
+		}
 	}
 	return nil
 }
@@ -173,7 +203,7 @@ func (t *gameThinker) train(ctx context.Context, trainer *neural.Trainer, part f
 // giveUp goes back to playouts, and returns the error unless it is only that the game does not suit.
 func (t *gameThinker) giveUp(err error) error {
 	if t.trainer != nil {
-		t.trainer = nil
+		t.trainer, t.blended = nil, false
 		t.tree.SetEvaluator(evaluator.Playouts{})
 	}
 	if !errors.Is(err, neural.ErrUnfit) || errors.As(err, new(serial.Panic)) {

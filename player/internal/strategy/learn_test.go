@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sirupsen/logrus"
 	"github.com/sirupsen/logrus/hooks/test"
 
 	"throng/internal/engine"
@@ -55,6 +56,26 @@ func TestAnAdoptedNetGuidesLaterTurnsRepeatably(t *testing.T) {
 	}
 	if !reflect.DeepEqual(seen[0], seen[1]) {
 		t.Errorf("one seed gave %+v and %+v", seen[0], seen[1])
+	}
+}
+
+func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
+	e := enginetest.Load(t, "trio", "portable")
+	log, hook := test.NewNullLogger()
+	log.SetLevel(logrus.DebugLevel)
+	thinker := New(e, e.Initial(), Options{Threads: 1, Memory: 64 << 20, Nodes: 10_000, Seed: 1, Log: log, NoSolver: true})
+	first, second := think(t, thinker), think(t, thinker)
+	if first.Method != "blend" || first.Playouts == 0 || hook.LastEntry() != nil {
+		t.Errorf("got %+v after %v", first, hook.LastEntry())
+	}
+	visits := func(s insight.Snapshot) (sum int64) {
+		for _, c := range s.Moves {
+			sum += c.Visits
+		}
+		return sum
+	}
+	if second.TrainingSteps <= first.TrainingSteps || visits(second) < visits(first)+10_000 {
+		t.Errorf("%+v was followed by %+v", first, second)
 	}
 }
 

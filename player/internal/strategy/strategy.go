@@ -28,7 +28,7 @@ type Options struct {
 	Seed  uint64
 	Log   logrus.FieldLogger
 
-	// Evaluator is one of Evaluators, or "" for the net if it beats playouts in a trial.
+	// Evaluator is one of Evaluators, or "" for whichever suits the game: see judge.
 	Evaluator            string
 	NoSolver, NoLearning bool
 	// Exploration, if positive, replaces the tree's usual weight of exploring.

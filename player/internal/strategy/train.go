@@ -8,6 +8,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/serial"
+	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
 )
@@ -53,6 +54,9 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 	c.deadline, _ = ctx.Deadline()
 	c.began = time.Now()
 	c.challenger, c.round.Strong = c.trainer.Net(), from.Strong && c.trainer.Resumed()
+	if len(engine.Players(e)) > 2 {
+		c.challenger = evaluator.Blend{Estimate: c.challenger}
+	}
 	for length := firstRound; length == firstRound || ctx.Err() == nil; length = min(2*length, maxRound) {
 		if err := c.runRound(ctx, length); err != nil {
 			return err

@@ -25,8 +25,6 @@ const (
 	decisiveLead, passingLead = 6, 2
 	// Over many games it needs passingShare of them as its lead, which is a score of 59%.
 	passingShare = 0.18
-	// toleratedDeficit is in games, where the players are not opposed. One may be lost only because a seat came round more often.
-	toleratedDeficit = 1.5
 	// minTrialGames is the games of a trial below which it is held again.
 	minTrialGames = 3
 	// usualPace is about how many leaves a net values in the time of one that is played out.
@@ -69,11 +67,9 @@ func (t *trial) passed() bool {
 	return t.lead() > max(passingLead, passingShare*float64(t.wins+t.losses))-0.01
 }
 
-// promising is enough for one match. Games may be so long that the challenger has won all there was time for. And
-// unless the players are opposed, results are mostly draws and luck, and a net that keeps up is seldom the worse.
+// promising is enough for one match. Games may be so long that the challenger has won all there was time for.
 func (t *trial) promising() bool {
-	keptUp := !t.challenger.Traits().Opposed && t.games() >= minTrialGames && t.lead() > -toleratedDeficit
-	return t.passed() || keptUp || t.wins > 0 && t.losses == 0 && t.draws == 0
+	return t.passed() || t.wins > 0 && t.losses == 0 && t.draws == 0
 }
 
 func (t *trial) games() int    { return t.wins + t.losses + t.draws }

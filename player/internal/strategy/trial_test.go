@@ -6,7 +6,6 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/testkit/enginetest"
-	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
 )
@@ -67,29 +66,12 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 	}
 }
 
-type stub struct {
-	evaluator.Playouts
-	opposed bool
-}
-
-func (s stub) Traits() evaluator.Traits { return evaluator.Traits{Opposed: s.opposed} }
-
-func TestWithoutOpposedPlayersANetNeedOnlyKeepUp(t *testing.T) {
-	for results, want := range map[[3]int]bool{{0, 0, 0}: false, {0, 2, 0}: false, {0, 3, 0}: true, {3, 9, 4}: true, {2, 9, 4}: false} {
-		wins, draws, losses := results[0], results[1], results[2]
-		trial := trial{challenger: stub{}, wins: wins, draws: draws, losses: losses, sum: 50 * float64(wins-losses), squares: 2500 * float64(wins+losses)}
-		if trial.promising() != want || trial.passed() {
-			t.Errorf("%v is promising: %t, and passes: %t", results, trial.promising(), trial.passed())
-		}
-	}
-}
-
 func TestAVerdictNeedsALeadThatGrowsWithTheGames(t *testing.T) {
 	for _, c := range []struct {
 		wins, losses      int
 		promising, passed bool
 	}{{0, 0, false, false}, {1, 0, true, false}, {2, 1, false, false}, {3, 1, true, true}, {17, 15, false, false}, {19, 13, true, true}, {160, 140, false, false}} {
-		trial := trial{challenger: stub{opposed: true}, wins: c.wins, losses: c.losses, sum: 100 * float64(c.wins-c.losses), squares: 10_000 * float64(c.wins+c.losses)}
+		trial := trial{wins: c.wins, losses: c.losses, sum: 100 * float64(c.wins-c.losses), squares: 10_000 * float64(c.wins+c.losses)}
 		if trial.promising() != c.promising || trial.passed() != c.passed {
 			t.Errorf("%d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
 		}

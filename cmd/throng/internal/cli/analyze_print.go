@@ -8,7 +8,8 @@ import (
 )
 
 var methodNames = map[string]string{
-	"solver": "the solver", "playouts": "a tree with playouts", "net": "a tree with a net", "puzzle": "the puzzle search",
+	"solver": "the solver", "playouts": "a tree with playouts", "net": "a tree with a net",
+	"blend": "a tree with a net and playouts", "puzzle": "the puzzle search",
 	"split": "a search of each board", "equilibrium": "an equilibrium", "belief": "a search over the states thought possible",
 }
 
