@@ -57,7 +57,7 @@ func wanting(w circuit.Wire) map[circuit.Wire][]circuit.Wire {
 }
 
 // whileFree has an input for each fact's wire in completes, if none of the pieces is on its square, and also
-// returns their union. It has none if they are true too often to be threats.
+// returns their union. It has none if they are true too often to be threats, or only once the game is over.
 func (d *designer) whileFree(kind string, winner term.Term, completes map[circuit.Wire]circuit.Wire, pieces map[circuit.Wire]bool) (f family, union circuit.Wire) {
 	var all []circuit.Wire
 	ones := 0
@@ -74,7 +74,7 @@ func (d *designer) whileFree(kind string, winner term.Term, completes map[circui
 			ones += d.of(w).and(beforeSteps).count()
 		}
 	}
-	if float64(ones) > maxDensity*pairs*float64(len(f)) {
+	if ones == 0 || float64(ones) > maxDensity*pairs*float64(len(f)) {
 		return nil, circuit.False
 	}
 	return f, d.or(all...)
