@@ -128,20 +128,29 @@ func (t *Tree) winsAlone(e *edge, mover int) bool {
 // atHand reports whether an edge is solved, and its child has not been recycled.
 func (t *Tree) atHand(e *edge) bool { return e.solved() && e.child != 0 && t.node(e.child).solved() }
 
-// solveBy solves a node whose mover takes this move. Of more than two players it may take any
-// solved one that is as good, so each of the others is valued by the worst of those.
+// solveBy solves a node whose mover takes this move.
 func (t *Tree) solveBy(n *node, best *edge) {
-	edges := t.edges(n)
 	for role := range t.roles {
 		value := t.node(best.child).value(role)
-		for i := 0; i < len(edges) && len(t.players) > 2; i++ {
-			if e := &edges[i]; t.atHand(e) && compareSolved(e, best) == 0 {
-				value = min(value, t.node(e.child).value(role))
-			}
+		if len(t.players) > 2 && role != int(n.mover) {
+			value = t.hope(n, best, role)
 		}
 		t.fix(&n.seats()[role], float64(value))
 	}
 	n.proof.Store(1 + uint32(best.distance))
+}
+
+// hope values a node for a role that waits, where the mover may as well take any solved move that is as safe as its best.
+// It may not care, or may be spiteful, so that is halfway between the mean of those moves and the worst.
+func (t *Tree) hope(n *node, best *edge, role int) float32 {
+	var worst, sum, count float32 = 1, 0, 0
+	for _, e := range t.edges(n) {
+		if t.atHand(&e) && (e.floor >= best.floor || compareSolved(&e, best) == 0) {
+			value := t.node(e.child).value(role)
+			worst, sum, count = min(worst, value), sum+value, count+1
+		}
+	}
+	return (worst + sum/count) / 2
 }
 
 // boundOthers gives the roles that wait the widest bounds among the moves that the mover may take.

@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -91,7 +92,7 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 	if !pondering {
 		t.findEquilibrium(ctx)
 	}
-	if t.solved.Load() != nil {
+	if solved := t.solved.Load(); solved != nil && !slices.ContainsFunc(*solved, func(s insight.Snapshot) bool { return ties(s) > 1 }) {
 		return nil
 	}
 	if err := t.learn(ctx, pondering); err != nil || pondering && ctx.Err() != nil {
@@ -151,13 +152,15 @@ func (t *gameThinker) Snapshot(role int, line bool) insight.Snapshot {
 }
 
 func (t *gameThinker) searched(role int, line bool) insight.Snapshot {
-	switch solved := t.solved.Load(); {
-	case solved != nil:
-		s, work := (*solved)[role], t.tree.Verdict(role)
-		s.Leaves, s.Playouts, s.Seconds = work.Leaves, work.Playouts, work.Seconds
-		return s
-	case line:
-		return t.tree.Snapshot(role)
+	look := t.tree.Verdict
+	if line {
+		look = t.tree.Snapshot
 	}
-	return t.tree.Verdict(role)
+	work, solved := look(role), t.solved.Load()
+	if solved == nil {
+		return work
+	}
+	s := breakTies((*solved)[role], work)
+	s.Leaves, s.Playouts, s.Seconds = work.Leaves, work.Playouts, work.Seconds
+	return s
 }

@@ -5,6 +5,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/internal/term"
+	"throng/internal/testkit/enginetest"
 	"throng/reasoner"
 )
 
@@ -61,6 +62,33 @@ func TestAThinkerGoesToAnyState(t *testing.T) {
 			}
 			if seen := thinker.Snapshot(v.role, true); !seen.Proven || seen.Role != v.role || seen.Moves[0].Move != v.want {
 				t.Errorf("at %v: got %+v, want %s proven", v.facts, seen, v.want)
+			}
+		}
+	}
+}
+
+// In favours, b gets 50 whichever door it opens, and so decides what a gets. After a's first move,
+// as many doors as it has named give a 100. The others give it 40, and a sure 45 is to be had if offered.
+const favours = `(role a) (role b) (role c) (init start) (door 1) (door 2) (door 3) (door 4)
+(within 1 1) (within 1 2) (within 2 2) (within 1 3) (within 2 3) (within 3 3)
+(<= (legal a (ask ?n)) (true start) (within 1 ?n)) (<= (legal a settle) (true start) offered) (<= (legal a wait) (not (true start)))
+(<= (legal b (open ?d)) (true (asked ?n)) (door ?d)) (<= (legal b wait) (true start)) (legal c wait)
+(<= (next (asked ?n)) (does a (ask ?n))) (<= (next settled) (does a settle))
+(<= (next over) (does b (open ?d))) (<= (next won) (does b (open ?d)) (true (asked ?n)) (within ?d ?n))
+(<= terminal (true over)) (<= terminal (true settled)) (goal b 50) (goal c 0)
+(<= (goal a 100) (true won)) (<= (goal a 40) (true over) (not (true won))) (<= (goal a 45) (true settled))`
+
+func TestAPlayerThatDoesNotCareIsGivenTheMostChancesToHelp(t *testing.T) {
+	for _, c := range []struct {
+		offer    string
+		noSolver bool
+		want     term.Term
+	}{{"", false, "(ask 3)"}, {"", true, "(ask 3)"}, {"offered", true, "(ask 3)"}, {"offered", false, "settle"}} {
+		e := enginetest.Compile(t, favours+" "+c.offer, "portable")
+		for seed := range uint64(6) {
+			s := think(t, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 1000, Seed: seed, NoSolver: c.noSolver}))
+			if s.Moves[0].Move != c.want || s.Moves[0].Probability != 1 || s.Proven != (c.want == "settle") {
+				t.Errorf("%+v: got %+v", c, s)
 			}
 		}
 	}

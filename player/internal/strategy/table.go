@@ -1,6 +1,8 @@
 package strategy
 
 import (
+	"slices"
+
 	"throng/internal/engine"
 	"throng/player/internal/insight"
 	"throng/player/internal/solver"
@@ -37,4 +39,25 @@ func lookUp(e engine.Engine, solution *solver.Solution, state engine.State, want
 		views[role] = s
 	}
 	return views
+}
+
+// ties counts the first moves that a table cannot tell apart, since others who do not care will decide what they are worth.
+func ties(s insight.Snapshot) (count int) {
+	for _, c := range s.Moves {
+		if c.Proven || c.Floor != s.Moves[0].Floor || c.Ceiling != s.Moves[0].Ceiling {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// breakTies puts a search's best move first, if that is one of them.
+func breakTies(s, searched insight.Snapshot) insight.Snapshot {
+	at := slices.IndexFunc(s.Moves[:ties(s)], func(c insight.Candidate) bool { return searched.Moves != nil && c.Move == searched.Moves[0].Move })
+	if at > 0 {
+		s.Moves, s.Line = slices.Clone(s.Moves), searched.Line
+		s.Moves[0].Move, s.Moves[at].Move = s.Moves[at].Move, s.Moves[0].Move
+	}
+	return s
 }
