@@ -1,6 +1,7 @@
 package split
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
@@ -50,12 +51,12 @@ func (g *groups) join(a, b int) {
 //
 // If the choices on one board never limit those on another, the boards are played at once or one
 // after another. Failing that, a puzzle's board is what single moves change and what patterns read together.
-func findBoards(e engine.Engine, games [][]sample.Step) (boards []factSet, picked bool) {
+func findBoards(ctx context.Context, e engine.Engine, games [][]sample.Step) (boards []factSet, picked bool) {
 	network, batch, moves := e.Network(), e.NewBatch(0), 0
 	dependent, together := newGroups(len(network.Facts)), newGroups(len(network.Facts))
 	c := newChoice(len(network.Facts))
 	for _, s := range cover(games, len(network.Facts)) {
-		for role := 0; role < len(network.Roles) && moves < triedMoves; role++ {
+		for role := 0; role < len(network.Roles) && moves < triedMoves && ctx.Err() == nil; role++ {
 			c.try(batch, s, role)
 			c.joinDependent(dependent)
 			c.joinTogether(together)

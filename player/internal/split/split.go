@@ -28,13 +28,14 @@ type Plan struct {
 	picked bool
 }
 
-// Find returns nil if a game does not seem to split. It takes milliseconds, or tenths of a second for the largest games.
-func Find(e engine.Engine) *Plan {
+// Find returns nil if a game does not seem to split, or the context ends first.
+// It takes milliseconds, or tenths of a second for the largest games.
+func Find(ctx context.Context, e engine.Engine) *Plan {
 	if network := e.Network(); network == nil || len(network.Nodes) > maxNodes || len(e.Roles()) > maxRoles || e.Chance() >= 0 || e.Hidden() {
 		return nil
 	}
-	p := &Plan{engine: e, games: sample.Games(context.Background(), e, sampledGames, sampledSteps)}
-	if p.boards, p.picked = findBoards(e, p.games); p.boards == nil {
+	p := &Plan{engine: e, games: sample.Games(ctx, e, sampledGames, sampledSteps)}
+	if p.boards, p.picked = findBoards(ctx, e, p.games); p.boards == nil || ctx.Err() != nil {
 		return nil
 	}
 	return p

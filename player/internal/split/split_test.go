@@ -12,7 +12,7 @@ import (
 )
 
 func boardsOf(ctx context.Context, e engine.Engine) []*Board {
-	if plan := Find(e); plan != nil {
+	if plan := Find(context.Background(), e); plan != nil {
 		return plan.Boards(ctx, 64<<20)
 	}
 	return nil

@@ -15,11 +15,11 @@ import (
 )
 
 // The portable back end has the same lanes everywhere, so the trials hardly depend on the machine.
-func learning(t *testing.T, game string) (engine.Engine, Thinker) {
+func learning(t *testing.T, game string) (engine.Engine, *gameThinker) {
 	t.Helper()
 	e := enginetest.Load(t, game, "portable")
 	log, _ := test.NewNullLogger()
-	return e, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 20_000, Seed: 1, Log: log})
+	return e, newGameThinker(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 20_000, Seed: 1, Log: log})
 }
 
 func think(t *testing.T, thinker Thinker) insight.Snapshot {
@@ -37,7 +37,7 @@ func TestAnAdoptedNetGuidesLaterTurnsRepeatably(t *testing.T) {
 	for i := range seen {
 		e, thinker := learning(t, "breakthrough")
 		think(t, thinker)
-		trainer := thinker.(*gameThinker).trainer
+		trainer := thinker.trainer
 		if trainer == nil {
 			t.Fatal("the net was not adopted")
 		}
@@ -91,17 +91,17 @@ func TestATrialThatRanOutOfTimeIsHeldAgain(t *testing.T) {
 	_, thinker := learning(t, "breakthrough")
 	over, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := thinker.Think(over, false); err != nil || thinker.(*gameThinker).trainer != nil {
+	if _, err := thinker.Think(over, false); err != nil || thinker.trainer != nil {
 		t.Fatalf("a net was adopted in no time, or: %v", err)
 	}
-	if think(t, thinker); thinker.(*gameThinker).trainer == nil {
+	if think(t, thinker); thinker.trainer == nil {
 		t.Error("the net was not adopted at the second attempt")
 	}
 }
 
 func TestATrialIsNotHeldAgainInNoMoreTime(t *testing.T) {
 	_, thinker := learning(t, "breakthrough")
-	thinker.(*gameThinker).tooShort = time.Hour
+	thinker.tooShort = time.Hour
 	turn, cancel := context.WithTimeout(t.Context(), time.Hour)
 	defer cancel()
 	if _, err := thinker.Think(turn, false); err != nil {

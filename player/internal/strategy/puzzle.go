@@ -68,7 +68,7 @@ func (t *puzzleThinker) Think(ctx context.Context, _ bool) (faults engine.Fault,
 			faults = tally.Faults
 		}
 	}
-	if t.attempts == 0 || t.plan != nil {
+	if t.trying() {
 		if err := t.solveBoards(ctx); err != nil {
 			return faults, err
 		}

@@ -21,7 +21,7 @@ const (
 	untimedRound = 10 * time.Second
 )
 
-// splitThinker plays a game of several boards. Each board has a thinker of its own,
+// splitThinker plays a game that may have several boards. Each board has a thinker of its own,
 // which picks the moves there. Only what a search of the whole game proves counts as
 // proven, and that overrules a board. Until the game is split, the whole has all the time.
 type splitThinker struct {
@@ -50,28 +50,45 @@ type boardThinker struct {
 	prepared bool
 }
 
-// splitter compiles a game's boards, in up to maxAttempts turns.
+// splitter finds and compiles a game's boards, in up to maxAttempts turns.
 type splitter struct {
 	plan     *split.Plan
 	attempts int
 }
 
-// compile returns nil if the game does not split, or not yet. The plan is nil once there is no more to try.
-func (s *splitter) compile(ctx context.Context, o Options) []*split.Board {
+func (s *splitter) trying() bool { return s.attempts < maxAttempts }
+
+// attempt gives some work its part of the time, and is the last unless that runs out.
+func (s *splitter) attempt(ctx context.Context, work func(context.Context)) {
 	ctx, cancel := serial.Share(ctx, splittingShare)
 	defer cancel()
-	boards := s.plan.Boards(ctx, o.Memory/2)
-	if s.attempts++; boards != nil || ctx.Err() == nil || s.attempts == maxAttempts {
-		s.plan = nil
+	work(ctx)
+	if s.attempts++; ctx.Err() == nil {
+		s.attempts = maxAttempts
 	}
-	if boards != nil {
+}
+
+// find reports whether the game seems to split.
+func (s *splitter) find(ctx context.Context, e engine.Engine) bool {
+	if s.plan == nil {
+		if s.attempt(ctx, func(ctx context.Context) { s.plan = split.Find(ctx, e) }); s.plan != nil {
+			s.attempts = 0
+		}
+	}
+	return s.plan != nil
+}
+
+// compile returns nil if the game does not split after all, or not yet.
+func (s *splitter) compile(ctx context.Context, o Options) (boards []*split.Board) {
+	if s.attempt(ctx, func(ctx context.Context) { boards = s.plan.Boards(ctx, o.Memory/2) }); boards != nil {
+		s.attempts = maxAttempts
 		o.Log.WithField("boards", len(boards)).Debug("split the game")
 	}
 	return boards
 }
 
-func newSplitThinker(e engine.Engine, state engine.State, o Options, plan *split.Plan) *splitThinker {
-	t := &splitThinker{Options: o, splitter: splitter{plan: plan}, engine: e, batch: e.NewBatch(o.Seed), state: state}
+func newSplitThinker(e engine.Engine, state engine.State, o Options) *splitThinker {
+	t := &splitThinker{Options: o, engine: e, batch: e.NewBatch(o.Seed), state: state}
 	t.view.Store(&splitView{whole: newGameThinker(e, state, o)})
 	return t
 }
@@ -106,7 +123,7 @@ func (t *splitThinker) moveTo(whole *gameThinker, boards []*boardThinker) {
 }
 
 func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine.Fault, err error) {
-	if t.plan != nil && !pondering {
+	if t.trying() && !pondering {
 		if err := t.split(ctx); err != nil {
 			return 0, err
 		}
@@ -132,7 +149,9 @@ func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine
 func (t *splitThinker) split(ctx context.Context) error {
 	whole := t.view.Load().whole
 	if whole.recall(); whole.recognised.Load() {
-		t.plan = nil
+		t.attempts = maxAttempts
+	}
+	if !t.trying() || !t.find(ctx, t.engine) {
 		return nil
 	}
 	brief, cancel := serial.Share(ctx, firstLookShare)

@@ -35,11 +35,8 @@ func (t *puzzleThinker) solveBoards(ctx context.Context) error {
 	if err := t.search.Run(first, t.options.Nodes); err != nil || t.search.Best().Proven || ctx.Err() != nil {
 		return err
 	}
-	if t.attempts == 0 {
-		if t.plan = split.Find(t.engine); t.plan == nil {
-			t.attempts = maxAttempts
-			return nil
-		}
+	if !t.find(ctx, t.engine) {
+		return nil
 	}
 	found := t.compile(ctx, t.options)
 	var boards []*boardSearch

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -122,5 +123,19 @@ func TestAPuzzleIsSolvedBoardByBoard(t *testing.T) {
 	}
 	if s := thinker.Snapshot(0, true); !s.Proven || s.Values[0] != 100 {
 		t.Errorf("scores %v in %d moves", s.Values, len(s.Line))
+	}
+}
+
+func TestALookForBoardsThatRanOutOfTimeIsTakenAgain(t *testing.T) {
+	e := enginetest.Compile(t, twoHeaps(), "")
+	log, _ := test.NewNullLogger()
+	thinker := newSplitThinker(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 200, Log: log})
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := thinker.Think(over, false); err != nil || thinker.plan != nil {
+		t.Fatalf("boards were found in no time, or: %v", err)
+	}
+	if s := think(t, thinker); s.Method != "split" {
+		t.Errorf("the second attempt went by %s", s.Method)
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"throng/internal/term"
 	"throng/player/internal/evaluator"
 	"throng/player/internal/insight"
-	"throng/player/internal/split"
 )
 
 // Options configures a Thinker.
@@ -64,13 +63,10 @@ type Thinker interface {
 // New returns the thinker that suits a game, at the given state. To name an evaluator is to ask for the tree.
 func New(e engine.Engine, state engine.State, o Options) Thinker {
 	switch {
-	case o.Evaluator != "":
-	case len(e.Roles()) == 1:
+	case o.Evaluator == "" && len(e.Roles()) == 1:
 		return newPuzzleThinker(e, state, o)
-	default:
-		if plan := split.Find(e); plan != nil {
-			return newSplitThinker(e, state, o, plan)
-		}
+	case o.Evaluator == "" && e.Network() != nil:
+		return newSplitThinker(e, state, o)
 	}
 	return newGameThinker(e, state, o)
 }
