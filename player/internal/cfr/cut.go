@@ -3,6 +3,8 @@ package cfr
 import (
 	"cmp"
 	"slices"
+
+	"throng/internal/disjoint"
 )
 
 // cut adds a step's nodes to the tree, except those that start other subgames.
@@ -39,23 +41,14 @@ func (u *unfolder) exit(group []node, r root) {
 // groups parts a step's nodes as finely as it can without parting an information
 // set. Which group the game is in is therefore common knowledge.
 func (u *unfolder) groups(layer []node) [][]node {
-	// A union-find over the step's information sets, the first player's first.
+	// The step's information sets are numbered with the first player's first.
 	firsts := int32(len(u.known[0]))
 	offsets := [2]int32{int32(len(u.sides[0].sets)) - firsts, int32(len(u.sides[1].sets)-len(u.known[1])) - firsts}
-	parents := make([]int32, int(firsts)+len(u.known[1]))
-	for i := range parents {
-		parents[i] = int32(i)
-	}
-	find := func(n node, seat int) int32 {
-		i := n.sets[seat] - offsets[seat]
-		for ; parents[i] != i; i = parents[i] {
-			parents[i] = parents[parents[i]]
-		}
-		return i
-	}
+	joined := disjoint.New(int(firsts) + len(u.known[1]))
+	find := func(n node, seat int) int { return joined.First(int(n.sets[seat] - offsets[seat])) }
 	if len(u.players) == 2 {
 		for _, n := range layer {
-			parents[find(n, 1)] = find(n, 0)
+			joined.Join(find(n, 0), find(n, 1))
 		}
 	}
 	sizes := make([]int, firsts)

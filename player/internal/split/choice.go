@@ -90,9 +90,9 @@ func count(set *big.Int) (n int) {
 func (c *choice) joinDependent(g *groups) {
 	var both big.Int
 	for i, a := range c.decided {
-		g.roles[g.find(a)] |= 1 << c.role
+		g.roles[g.First(a)] |= 1 << c.role
 		for _, b := range c.decided[:i] {
-			if g.find(a) == g.find(b) {
+			if g.First(a) == g.First(b) {
 				continue
 			}
 			if x, y := &c.changers[a], &c.changers[b]; count(both.And(x, y))*c.moves != count(x)*count(y) {
@@ -106,7 +106,7 @@ func (c *choice) joinDependent(g *groups) {
 func (c *choice) joinTogether(g *groups) {
 	first := slices.Repeat([]int{-1}, c.moves)
 	for _, fact := range c.decided {
-		g.roles[g.find(fact)] |= 1 << c.role
+		g.roles[g.First(fact)] |= 1 << c.role
 		for i, word := range c.changers[fact].Bits() {
 			for ; word != 0; word &= word - 1 {
 				move := i*bits.UintSize + bits.TrailingZeros(uint(word))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"throng/internal/circuit"
+	"throng/internal/disjoint"
 	"throng/internal/engine"
 	"throng/player/internal/sample"
 )
@@ -21,30 +22,17 @@ const (
 
 // groups holds disjoint sets of facts.
 type groups struct {
-	parent []int
+	disjoint.Sets
 	// roles has, at the root of a group, a bit for each role whose choice has decided one of its facts.
 	roles []uint64
 }
 
-func newGroups(facts int) *groups {
-	g := &groups{roles: make([]uint64, facts)}
-	for fact := range facts {
-		g.parent = append(g.parent, fact)
-	}
-	return g
-}
-
-func (g *groups) find(fact int) int {
-	for g.parent[fact] != fact {
-		g.parent[fact] = g.parent[g.parent[fact]]
-		fact = g.parent[fact]
-	}
-	return fact
-}
+func newGroups(facts int) *groups { return &groups{disjoint.New(facts), make([]uint64, facts)} }
 
 func (g *groups) join(a, b int) {
-	a, b = g.find(a), g.find(b)
-	g.parent[a], g.roles[b] = b, g.roles[a]|g.roles[b]
+	roles := g.roles[g.First(a)] | g.roles[g.First(b)]
+	g.Join(a, b)
+	g.roles[g.First(a)] = roles
 }
 
 // findBoards returns the facts that choices decide on each board, and whether a puzzle's role picks its board.
@@ -79,7 +67,7 @@ func (g *groups) joinPatterns(network *circuit.Network, allow func(a, b uint64) 
 	// reads holds a fact of the one group that a node reads.
 	reads := slices.Repeat([]int{none}, len(network.Nodes))
 	for i, fact := range network.Facts {
-		if g.roles[g.find(i)] != 0 {
+		if g.roles[g.First(i)] != 0 {
 			reads[fact.Now.Node()] = i
 		}
 	}
@@ -93,8 +81,8 @@ func (g *groups) joinPatterns(network *circuit.Network, allow func(a, b uint64) 
 				switch a, b := reads[gate], reads[input.Node()]; {
 				case i == 0 || a == none || b == several:
 					reads[gate] = b
-				case a == several || b == none || g.find(a) == g.find(b):
-				case pattern && allow(g.roles[g.find(a)], g.roles[g.find(b)]):
+				case a == several || b == none || g.First(a) == g.First(b):
+				case pattern && allow(g.roles[g.First(a)], g.roles[g.First(b)]):
 					g.join(a, b)
 				default:
 					reads[gate] = several
@@ -107,8 +95,8 @@ func (g *groups) joinPatterns(network *circuit.Network, allow func(a, b uint64) 
 // boards returns the groups if they are a few, and every role has had a say in each.
 func (g *groups) boards(e engine.Engine) (boards []factSet) {
 	var roots, sizes []int
-	for fact := range g.parent {
-		root := g.find(fact)
+	for fact := range g.Sets {
+		root := g.First(fact)
 		if g.roles[root] == 0 {
 			continue
 		}

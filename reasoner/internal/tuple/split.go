@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"throng/internal/disjoint"
 	"throng/internal/term"
 	"throng/reasoner/internal/gdl"
 )
@@ -54,20 +55,20 @@ func (g *Game) isTuple(move gdl.Expr) bool { return move.Name == g.name && len(m
 
 // findParts groups the columns that some rule links by a variable other than the role. It counts the groups with a variable.
 func (g *Game) findParts(source *gdl.Program) (varying int) {
-	columns, varies := newGroups(g.arity), make([]bool, g.arity)
+	columns, varies := disjoint.New(g.arity), make([]bool, g.arity)
 	for _, r := range source.Relations[gdl.Legal].Rules {
 		if !g.isTuple(r.Head.Args[1]) {
 			continue
 		}
 		// Variables are numbered after the columns.
-		linked, role := newGroups(g.arity+len(r.Vars)), gdl.VarsOf(r.Head.Args[:1])
+		linked, role := disjoint.New(g.arity+len(r.Vars)), gdl.VarsOf(r.Head.Args[:1])
 		link := func(first int, args []gdl.Expr) {
 			gdl.EachVar(args, func(v int) {
 				if !slices.Contains(role, v) {
 					if first < 0 {
 						first = g.arity + v
 					}
-					linked.join(first, g.arity+v)
+					linked.Join(first, g.arity+v)
 				}
 			})
 		}
@@ -79,12 +80,12 @@ func (g *Game) findParts(source *gdl.Program) (varying int) {
 			varies[column] = varies[column] || gdl.VarsOf([]gdl.Expr{arg}) != nil
 		}
 		for column := range g.arity {
-			columns.join(column, linked.first(column))
+			columns.Join(column, linked.First(column))
 		}
 	}
 	parts := make([][]int, g.arity)
 	for column := range g.arity {
-		parts[columns.first(column)] = append(parts[columns.first(column)], column)
+		parts[columns.First(column)] = append(parts[columns.First(column)], column)
 	}
 	g.parts = slices.DeleteFunc(parts, func(part []int) bool { return part == nil })
 	for _, part := range g.parts {
@@ -93,24 +94,6 @@ func (g *Game) findParts(source *gdl.Program) (varying int) {
 		}
 	}
 	return varying
-}
-
-// groups is a union-find structure in which a group is known by its lowest member.
-type groups []int
-
-func newGroups(members int) groups { return slices.Repeat(groups{-1}, members) }
-
-func (g groups) first(member int) int {
-	for g[member] >= 0 {
-		member = g[member]
-	}
-	return member
-}
-
-func (g groups) join(a, b int) {
-	if a, b = g.first(a), g.first(b); a != b {
-		g[max(a, b)] = min(a, b)
-	}
 }
 
 // findRivals joins each rule for tuples with each other legal rule for the same role.
