@@ -66,7 +66,20 @@ func (p *averaging) arrive(d *descent, _ *node)              { p.descend(d) }
 func (p *averaging) weight() int                             { return max(int(p.meanFan), 1) }
 func (p *averaging) update(*node, *edge, *node, guess) guess { return 0 }
 
-// rank goes by lower confidence bounds. Visits alone lag far behind a refutation, and are all alike in a wide node.
-func (p *averaging) rank(role int, _ []edge) func(e *edge) float32 {
-	return func(e *edge) float32 { return e.mean - caution*p.spread[role]/sqrt(float32(e.visits+1)) }
+// rank goes by lower confidence bounds, since visits lag behind a refutation and are all alike in a wide node.
+// But a move with under half of the most may only have met no good reply yet, so those come last.
+func (p *averaging) rank(role int, edges []edge) func(e *edge) float32 {
+	const last = -3
+	most := uint32(1)
+	for i := range edges {
+		if e := &edges[i]; !e.solved() {
+			most = max(most, e.visits)
+		}
+	}
+	return func(e *edge) float32 {
+		if e.visits < (most+1)/2 {
+			return last + float32(e.visits)/float32(most)
+		}
+		return e.mean - caution*p.spread[role]/sqrt(float32(e.visits+1))
+	}
 }

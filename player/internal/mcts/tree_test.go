@@ -288,8 +288,11 @@ func TestCancelledSearchLeavesTheTreeInOrder(t *testing.T) {
 
 func TestAFavouriteThatHasBeenRefutedIsNotPlayed(t *testing.T) {
 	p := averaging{&worker{spread: []float32{0.5}}}
-	refuted, rising, lucky := edge{visits: 20_000, mean: 0.45}, edge{visits: 2000, mean: 0.55}, edge{visits: 8, mean: 0.8}
-	if merit := p.rank(0, nil); merit(&rising) <= merit(&refuted) || merit(&refuted) <= merit(&lucky) {
-		t.Errorf("the merits are %v, %v and %v", merit(&rising), merit(&refuted), merit(&lucky))
+	edges := []edge{{visits: 12_000, mean: 0.55}, {visits: 20_000, mean: 0.45}, {visits: 2000, mean: 0.4}, {visits: 300, mean: 0.9}}
+	merit := p.rank(0, edges)
+	for i := 1; i < len(edges); i++ {
+		if merit(&edges[i]) >= merit(&edges[i-1]) {
+			t.Errorf("%+v comes before %+v", edges[i], edges[i-1])
+		}
 	}
 }
