@@ -25,8 +25,6 @@ const (
 
 	// Each of these is a part of the time that is left when it begins.
 	firstTrainingShare, trialShare, turnTrainingShare = 0.6, 0.75, 0.45
-	// blendTrainingShare replaces the last of those beside playouts, which gain more from the time.
-	blendTrainingShare = 0.2
 	// minBlendSteps is the self-play below which a net would only add noise to playouts.
 	minBlendSteps = 50_000
 	// Under a node budget, these are the steps of self-play for each node.
@@ -48,6 +46,8 @@ func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 			return err
 		}
 		return t.retrain(ctx, 1)
+	case t.blended:
+		return nil // its playouts gain more from a turn's time
 	}
 	return t.retrain(ctx, turnTrainingShare)
 }
@@ -165,9 +165,6 @@ func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) e
 // That is much less to know than the whole, so a small net can know it better.
 func (t *gameThinker) retrain(ctx context.Context, part float64) error {
 	before := t.trainer.Revision()
-	if t.blended {
-		part = blendTrainingShare
-	}
 	if err := t.train(ctx, t.trainer, part, t.steps(turnSteps, maxTrainingSteps)); err != nil {
 		return t.giveUp(err)
 	}

@@ -64,7 +64,11 @@ func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
 	log, hook := test.NewNullLogger()
 	log.SetLevel(logrus.DebugLevel)
 	thinker := New(e, e.Initial(), Options{Threads: 1, Memory: 64 << 20, Nodes: 10_000, Seed: 1, Log: log, NoSolver: true})
-	first, second := think(t, thinker), think(t, thinker)
+	first := think(t, thinker)
+	if _, err := thinker.Think(t.Context(), true); err != nil {
+		t.Fatal(err)
+	}
+	second := thinker.Snapshot(0, false)
 	if first.Method != "blend" || first.Playouts == 0 || hook.LastEntry() != nil {
 		t.Errorf("got %+v after %v", first, hook.LastEntry())
 	}
@@ -76,6 +80,9 @@ func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
 	}
 	if second.TrainingSteps <= first.TrainingSteps || visits(second) < visits(first)+10_000 {
 		t.Errorf("%+v was followed by %+v", first, second)
+	}
+	if third := think(t, thinker); third.TrainingSteps != second.TrainingSteps {
+		t.Error("a turn went to training")
 	}
 }
 
