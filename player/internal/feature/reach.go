@@ -44,7 +44,7 @@ func (d *designer) reach(ctx context.Context) (families []family) {
 	for _, k := range kinds {
 		var after []circuit.Move
 		for i, place := range d.destinations(k.moves) {
-			// Moves of one name may differ in length, and still end on the same squares.
+			// Moves of one name may differ in length, and still end on the same squares. Each earlier square of a move adds a 0.
 			name := fmt.Sprint(len(symbols(k.moves[0].Term))-1, strings.Repeat("0", i))
 			near, costs := d.ends("?reach"+name, k.role, k.moves, place), d.costs()
 			// That a square is empty is no news.
