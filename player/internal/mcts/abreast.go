@@ -10,7 +10,7 @@ import (
 // Each step of a descent waits for memory: first for a node, and then for its edges.
 // Descents that take their steps in turn wait at the same time.
 
-// gatherAbreast is gather for descents that take no lanes.
+// gatherAbreast starts up to count descents that take no lanes.
 func (w *worker) gatherAbreast(count int) {
 	root, walking := w.node(w.root), w.built[:0]
 	for range count {

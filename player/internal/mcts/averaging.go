@@ -12,7 +12,7 @@ type averaging struct{ *worker }
 func (p *averaging) fill() error {
 	// A second pass makes up for descents that met a proof or a forced move.
 	for pass := 0; pass == 0 || pass < 3 && p.taken < p.room()*3/4; pass++ {
-		p.gather(p.lanes, p.meanFan)
+		p.gather()
 		if err := p.grow(); err != nil {
 			return err
 		}

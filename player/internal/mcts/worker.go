@@ -137,11 +137,11 @@ func (w *worker) round() error {
 	return nil
 }
 
-// gather starts up to count descents, until they are likely to fill the lanes if each that grows takes fan.
-func (w *worker) gather(count int, fan float32) {
+// gather starts descents until they are likely to fill the lanes.
+func (w *worker) gather() {
 	root := w.node(w.root)
-	for range count {
-		expected := w.taken + int(float32(len(w.growing))*fan)
+	for range w.lanes {
+		expected := w.taken + int(float32(len(w.growing))*w.meanFan)
 		if expected >= w.room() || len(w.parked) >= maxParked || root.solved() {
 			return
 		}
