@@ -112,7 +112,7 @@ func (t *gameThinker) trainAndJudge(ctx context.Context) (guide evaluator.Evalua
 // judge returns the net alone if it was asked for, or beats playouts between two players. Otherwise it returns
 // a blend of the two, which needs no trial, unless the players are opposed. That leaves nil, for playouts.
 func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide evaluator.Evaluator, decided bool, err error) {
-	net, two := trainer.Net(), len(engine.Players(t.engine)) <= 2
+	net := trainer.Net()
 	if t.Evaluator == Net || t.needsNoPlayouts() {
 		return net, true, nil
 	}
@@ -120,7 +120,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 		guide = evaluator.Blend{Estimate: net}
 	}
 	steps, games := trainer.Progress()
-	if !two || games == 0 {
+	if alwaysBlends(t.engine) || games == 0 {
 		return guide, false, nil
 	}
 	ctx, cancel := serial.Share(ctx, trialShare)
@@ -138,9 +138,10 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 }
 
 // needsNoPlayouts reports whether a net is known to guide the search alone.
-func (t *gameThinker) needsNoPlayouts() bool {
-	return t.learnt.Strong && len(engine.Players(t.engine)) <= 2
-}
+func (t *gameThinker) needsNoPlayouts() bool { return t.learnt.Strong && !alwaysBlends(t.engine) }
+
+// alwaysBlends reports whether a game has too many players for a net to guide alone, unless that is asked for.
+func alwaysBlends(e engine.Engine) bool { return len(engine.Players(e)) > 2 }
 
 // trainFirst begins with a short part, which shows how wide a net there is time for.
 func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) error {
