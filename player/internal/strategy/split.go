@@ -28,7 +28,7 @@ type splitThinker struct {
 	Options
 	splitter
 	engine engine.Engine
-	batch  engine.Batch
+	batch  engine.Batch // nil until the game is split
 	state  engine.State
 	view   atomic.Pointer[splitView]
 }
@@ -88,7 +88,7 @@ func (s *splitter) compile(ctx context.Context, o Options) (boards []*split.Boar
 }
 
 func newSplitThinker(e engine.Engine, state engine.State, o Options) *splitThinker {
-	t := &splitThinker{Options: o, engine: e, batch: e.NewBatch(o.Seed), state: state}
+	t := &splitThinker{Options: o, engine: e, state: state}
 	t.view.Store(&splitView{whole: newGameThinker(e, state, o)})
 	return t
 }
@@ -110,8 +110,11 @@ func (t *splitThinker) moveTo(whole *gameThinker, boards []*boardThinker) {
 		b.Advance(b.board.State(t.state), nil)
 		parts = append(parts, b.board)
 	}
-	t.batch.Load([]engine.State{t.state})
-	open := boards != nil && !t.batch.Terminal(0)
+	open := boards != nil
+	if open {
+		t.batch.Load([]engine.State{t.state})
+		open = !t.batch.Terminal(0)
+	}
 	for role := 0; role < len(v.legal) && open; role++ {
 		v.legal[role] = t.batch.Legal(0, role, nil)
 		open = len(v.legal[role]) > 0
@@ -175,6 +178,7 @@ func (t *splitThinker) split(ctx context.Context) error {
 	if o.NoLearning = true; o.Nodes > 0 {
 		o.Nodes = max(int(wholeShare*float64(o.Nodes)), 1)
 	}
+	t.batch = t.engine.NewBatch(t.Seed)
 	t.moveTo(newGameThinker(t.engine, t.state, o), boards)
 	return nil
 }
