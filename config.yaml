@@ -63,6 +63,10 @@ margin: 0
 # Whether to think on the other players' time.
 ponder: true
 
+# Whether to play for the lead where two rivals' goals have no fixed sum. Set it
+# to false for a tournament that adds up goals, whoever wins each match.
+lead: true
+
 # A folder to save every match in. If it is empty, none is saved.
 records: ""
 

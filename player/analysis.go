@@ -10,7 +10,7 @@ type Analysis struct {
 	// Step counts the joint moves that a match has played. It is 0 for an Analyzer.
 	Step    int
 	Backend string
-	// Method says what the values rest on: "solver", "equilibrium", "playouts", "net", "blend", "split", "puzzle" or "belief".
+	// Method says what the values rest on: "solver", "equilibrium", "playouts", "net", "blend", "lead", "split", "puzzle" or "belief".
 	Method string
 	// Knowledge says that the game was recognised in Options.Knowledge.
 	Knowledge bool

@@ -49,6 +49,9 @@ type Options struct {
 	Evaluator string
 	// NoSolver keeps the player from solving the game, and NoLearning from training a net.
 	NoSolver, NoLearning bool
+	// OwnGoal makes the player seek only its own goal. Otherwise, where two rivals' goals have no
+	// fixed sum, it plays to be ahead of the other until it can solve the game.
+	OwnGoal bool
 	// Exploration, if positive, is the tree's weight of exploring. The usual ones are
 	// 0.7 with playouts and 0.55 with a net.
 	Exploration float64
@@ -100,7 +103,7 @@ func (o Options) completed() (Options, error) {
 func (o Options) strategy(game *reasoner.Game, roles ...int) strategy.Options {
 	s := strategy.Options{
 		Roles: roles, Threads: o.Threads, Memory: o.Memory, Nodes: o.Nodes, Seed: o.Seed, Log: o.Log,
-		Evaluator: o.Evaluator, NoSolver: o.NoSolver, NoLearning: o.NoLearning, Exploration: float32(o.Exploration),
+		Evaluator: o.Evaluator, NoSolver: o.NoSolver, NoLearning: o.NoLearning, OwnGoal: o.OwnGoal, Exploration: float32(o.Exploration),
 	}
 	if o.Knowledge != "" {
 		s.Knowledge = &stored{game: game, options: o}

@@ -140,12 +140,12 @@ func (t *Tree) solveBy(n *node, best *edge) {
 	n.proof.Store(1 + uint32(best.distance))
 }
 
-// hope values a node for a role that waits, where the mover may as well take any solved move that is as safe as its best.
-// It may not care, or may be spiteful, so that is halfway between the mean of those moves and the worst.
+// hope values a node for a role that waits. The mover is taken to choose among its equal moves as the tree would.
+// Where even that leaves several, the value is halfway between their mean and the worst.
 func (t *Tree) hope(n *node, best *edge, role int) float32 {
 	var worst, sum, count float32 = 1, 0, 0
 	for _, e := range t.edges(n) {
-		if t.atHand(&e) && (e.floor >= best.floor || compareSolved(&e, best) == 0) {
+		if t.atHand(&e) && compareSolved(&e, best) == 0 && t.compareProofs(&e, best, int(n.mover)) == 0 {
 			value := t.node(e.child).value(role)
 			worst, sum, count = min(worst, value), sum+value, count+1
 		}

@@ -14,6 +14,7 @@ import (
 	"throng/internal/serial"
 	"throng/player/internal/feature"
 	"throng/player/internal/relevance"
+	"throng/player/internal/rivalry"
 )
 
 const (
@@ -21,8 +22,6 @@ const (
 	maxInputs = 8192
 	// maxPlayers bounds the heads, whose number is its square.
 	maxPlayers = 16
-	// unevenOneIn is how rarely a game between opposed players may end with goals that do not add up to 100.
-	unevenOneIn = 32
 	// maxThreads is as many as gain from learning side by side.
 	maxThreads = 8
 	// mergeEvery is the number of updates after which a thread shares what it has learnt.
@@ -99,7 +98,7 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 		return nil, ErrUnfit
 	}
 	t := &Trainer{initial: e.Initial(), random: rand.New(rand.NewPCG(o.Seed, 0)), tied: true}
-	t.net = newNet(newShape(inputs, len(e.Roles()), players, seemsOpposed(e, players)), width, t.random)
+	t.net = newNet(newShape(inputs, len(e.Roles()), players, rivalry.Opposed(e)), width, t.random)
 	t.maxWidth = copiesAt(1) / (sharedCopies + threads*copiesPerThread)
 	if o.From.Steps > 0 {
 		t.load(o.From)
@@ -122,22 +121,6 @@ func (t *Trainer) handOut() {
 		}
 		p.renew()
 	}
-}
-
-// seemsOpposed reports whether two players share 100 points in nearly all random games.
-func seemsOpposed(e engine.Engine, players []int) bool {
-	if len(players) != 2 {
-		return false
-	}
-	batch, uneven := e.NewBatch(0), 0
-	batch.Load(slices.Repeat([]engine.State{e.Initial()}, batch.Lanes()))
-	batch.Playout(engine.Run{})
-	for lane := range batch.Lanes() {
-		if batch.Score(lane, players[0])+batch.Score(lane, players[1]) != 100 {
-			uneven++
-		}
-	}
-	return uneven*unevenOneIn <= batch.Lanes()
 }
 
 // Net returns what has been learnt. Train changes it in place.

@@ -13,7 +13,7 @@ import (
 func (t *splitThinker) Snapshot(role int, line bool) insight.Snapshot {
 	v := t.view.Load()
 	whole := v.whole.Snapshot(role, line)
-	if whole.Proven || v.whole.solved.Load() != nil || v.boards == nil {
+	if whole.Proven || whole.Method == bySolver || v.boards == nil {
 		return whole
 	}
 	s := whole

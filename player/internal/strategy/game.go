@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -78,7 +77,22 @@ func (t *gameThinker) Think(ctx context.Context, pondering bool) (engine.Fault, 
 }
 
 func (t *gameThinker) search(ctx context.Context, pondering bool) error {
-	if t.solution == nil && !pondering {
+	if !pondering {
+		if err := t.trySolving(ctx); err != nil {
+			return err
+		}
+	}
+	if t.solved.Load() != nil {
+		return nil
+	}
+	if err := t.learn(ctx, pondering); err != nil || pondering && ctx.Err() != nil {
+		return err
+	}
+	return t.tree.Search(ctx, t.Nodes)
+}
+
+func (t *gameThinker) trySolving(ctx context.Context) error {
+	if t.solution == nil {
 		brief, cancel := serial.Share(ctx, firstLookShare)
 		defer cancel()
 		if err := t.tree.Search(brief, firstLookLeaves); err != nil {
@@ -89,16 +103,8 @@ func (t *gameThinker) search(ctx context.Context, pondering bool) error {
 			return err
 		}
 	}
-	if !pondering {
-		t.findEquilibrium(ctx)
-	}
-	if solved := t.solved.Load(); solved != nil && !slices.ContainsFunc(*solved, func(s insight.Snapshot) bool { return ties(s) > 1 }) {
-		return nil
-	}
-	if err := t.learn(ctx, pondering); err != nil || pondering && ctx.Err() != nil {
-		return err
-	}
-	return t.tree.Search(ctx, t.Nodes)
+	t.findEquilibrium(ctx)
+	return nil
 }
 
 func (t *gameThinker) prepareDecisive(ctx context.Context) {
@@ -125,6 +131,8 @@ func (t *gameThinker) solve(ctx context.Context) (err error) {
 	t.consult()
 	return err
 }
+
+func (t *gameThinker) proven() bool { return t.solved.Load() != nil || t.tree.Solved() }
 
 // consult looks the position up in the solution.
 func (t *gameThinker) consult() {
@@ -160,7 +168,7 @@ func (t *gameThinker) searched(role int, line bool) insight.Snapshot {
 	if solved == nil {
 		return work
 	}
-	s := breakTies((*solved)[role], work)
+	s := (*solved)[role]
 	s.Leaves, s.Playouts, s.Seconds = work.Leaves, work.Playouts, work.Seconds
 	return s
 }

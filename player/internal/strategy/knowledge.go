@@ -31,11 +31,12 @@ type recollection struct {
 }
 
 // recall asks once for what is stored, if this thinker may use a net.
-func (t *gameThinker) recall() {
+func (t *gameThinker) recall() bool {
 	if t.Knowledge != nil && t.trialAttempts > 0 && !t.asked {
 		t.asked, t.learnt = true, t.Knowledge.Load()
 		t.recognised.Store(t.learnt.Steps > 0)
 	}
+	return t.recognised.Load()
 }
 
 // remember offers a trainer's net for storing, unless it has been trained on only a part of the game.

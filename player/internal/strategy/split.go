@@ -35,7 +35,7 @@ type splitThinker struct {
 
 // splitView is replaced and never changed, so that Snapshot can read it during Think.
 type splitView struct {
-	whole  *gameThinker
+	whole  searcher
 	boards []*boardThinker
 	// legal holds each role's moves in the whole game.
 	legal [][]engine.Move
@@ -44,7 +44,7 @@ type splitView struct {
 }
 
 type boardThinker struct {
-	*gameThinker
+	searcher
 	board *split.Board
 	// prepared says that it has had its time for a first training.
 	prepared bool
@@ -89,7 +89,7 @@ func (s *splitter) compile(ctx context.Context, o Options) (boards []*split.Boar
 
 func newSplitThinker(e engine.Engine, state engine.State, o Options) *splitThinker {
 	t := &splitThinker{Options: o, engine: e, state: state}
-	t.view.Store(&splitView{whole: newGameThinker(e, state, o)})
+	t.view.Store(&splitView{whole: newSearcher(e, state, o)})
 	return t
 }
 
@@ -102,7 +102,7 @@ func (t *splitThinker) Advance(state engine.State, _ []engine.Move) {
 }
 
 // moveTo brings some thinkers to the present state, and shows them.
-func (t *splitThinker) moveTo(whole *gameThinker, boards []*boardThinker) {
+func (t *splitThinker) moveTo(whole searcher, boards []*boardThinker) {
 	v := &splitView{whole: whole, boards: boards, legal: make([][]engine.Move, len(t.engine.Roles())), choosers: make([][]int, len(boards))}
 	whole.Advance(t.state, nil)
 	var parts []*split.Board
@@ -151,18 +151,13 @@ func (t *splitThinker) Think(ctx context.Context, pondering bool) (faults engine
 // split leaves a game whole if it can be solved, or if a net is stored for it, since that would be wasted.
 func (t *splitThinker) split(ctx context.Context) error {
 	whole := t.view.Load().whole
-	if whole.recall(); whole.recognised.Load() {
+	if whole.recall() {
 		t.attempts = maxAttempts
 	}
 	if !t.trying() || !t.find(ctx, t.engine) {
 		return nil
 	}
-	brief, cancel := serial.Share(ctx, firstLookShare)
-	defer cancel()
-	if err := whole.tree.Search(brief, firstLookLeaves); err != nil {
-		return err
-	}
-	if err := whole.solve(ctx); err != nil || whole.proven() {
+	if err := whole.trySolving(ctx); err != nil || whole.proven() {
 		return err
 	}
 	found := t.compile(ctx, t.Options)
@@ -173,13 +168,13 @@ func (t *splitThinker) split(ctx context.Context) error {
 	o.Memory, o.Knowledge = o.Memory/int64(len(found)+1), nil
 	var boards []*boardThinker
 	for _, b := range found {
-		boards = append(boards, &boardThinker{gameThinker: newGameThinker(b.Engine, b.State(t.state), o), board: b})
+		boards = append(boards, &boardThinker{searcher: newSearcher(b.Engine, b.State(t.state), o), board: b})
 	}
 	if o.NoLearning = true; o.Nodes > 0 {
 		o.Nodes = max(int(wholeShare*float64(o.Nodes)), 1)
 	}
 	t.batch = t.engine.NewBatch(t.Seed)
-	t.moveTo(newGameThinker(t.engine, t.state, o), boards)
+	t.moveTo(newSearcher(t.engine, t.state, o), boards)
 	return nil
 }
 
@@ -199,15 +194,15 @@ func (t *splitThinker) wanted(v *splitView, pondering bool) (boards []*boardThin
 }
 
 // round shares the time equally among the boards. What they do not need goes back to the whole.
-func (t *splitThinker) round(ctx context.Context, whole *gameThinker, boards []*boardThinker, pondering bool) (engine.Fault, error) {
-	think := func(thinker *gameThinker, part float64) (engine.Fault, error) {
+func (t *splitThinker) round(ctx context.Context, whole searcher, boards []*boardThinker, pondering bool) (engine.Fault, error) {
+	think := func(thinker Thinker, part float64) (engine.Fault, error) {
 		ctx, cancel := serial.Share(ctx, part)
 		defer cancel()
 		return thinker.Think(ctx, pondering)
 	}
 	faults, err := think(whole, wholeShare)
 	for i := 0; i < len(boards) && err == nil && !whole.proven(); i++ {
-		_, err = think(boards[i].gameThinker, 1/float64(len(boards)-i)) // its faults are not those of the rules
+		_, err = think(boards[i], 1/float64(len(boards)-i)) // its faults are not those of the rules
 		boards[i].prepared = true
 	}
 	if err != nil || ctx.Err() != nil || t.Nodes > 0 {
@@ -215,5 +210,3 @@ func (t *splitThinker) round(ctx context.Context, whole *gameThinker, boards []*
 	}
 	return think(whole, 1)
 }
-
-func (t *gameThinker) proven() bool { return t.solved.Load() != nil || t.tree.Solved() }

@@ -30,6 +30,8 @@ type Options struct {
 	// Evaluator is one of Evaluators, or "" for whichever suits the game: see judge.
 	Evaluator            string
 	NoSolver, NoLearning bool
+	// OwnGoal keeps two rivals from playing for the lead.
+	OwnGoal bool
 	// Exploration, if positive, replaces the tree's usual weight of exploring.
 	Exploration float32
 	// Knowledge may be nil.
@@ -67,6 +69,25 @@ func New(e engine.Engine, state engine.State, o Options) Thinker {
 		return newPuzzleThinker(e, state, o)
 	case o.Evaluator == "" && e.Network() != nil:
 		return newSplitThinker(e, state, o)
+	}
+	return newSearcher(e, state, o)
+}
+
+// A searcher thinks about a game, or one of its boards, as a whole.
+type searcher interface {
+	Thinker
+	// recall reports whether a net is stored for the game.
+	recall() bool
+	// trySolving takes a first look at the position, and solves the rest of the game if that is small enough.
+	trySolving(context.Context) error
+	proven() bool
+}
+
+func newSearcher(e engine.Engine, state engine.State, o Options) searcher {
+	if contest := o.contestOf(e); contest != nil && !o.OwnGoal {
+		return newLeadThinker(e, contest, state, o)
+	} else if contest != nil {
+		o.Knowledge = nil // its net values the lead
 	}
 	return newGameThinker(e, state, o)
 }

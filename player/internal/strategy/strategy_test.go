@@ -67,15 +67,17 @@ func TestAThinkerGoesToAnyState(t *testing.T) {
 	}
 }
 
-// In favours, b gets 50 whichever door it opens, and so decides what a gets. After a's first move,
-// as many doors as it has named give a 100. The others give it 40, and a sure 45 is to be had if offered.
+// In favours, b gets 50 whichever door it opens, and so decides whether a or c gets 100 and the other 40. After a's first
+// move, as many doors as it has named are in its favour. A sure 45 is to be had if offered, and some doors may be slow.
 const favours = `(role a) (role b) (role c) (init start) (door 1) (door 2) (door 3) (door 4)
 (within 1 1) (within 1 2) (within 2 2) (within 1 3) (within 2 3) (within 3 3)
 (<= (legal a (ask ?n)) (true start) (within 1 ?n)) (<= (legal a settle) (true start) offered) (<= (legal a wait) (not (true start)))
-(<= (legal b (open ?d)) (true (asked ?n)) (door ?d)) (<= (legal b wait) (true start)) (legal c wait)
+(<= (legal b (open ?d)) (true (asked ?n)) (door ?d)) (<= (legal b wait) (or (true start) (true late))) (legal c wait)
 (<= (next (asked ?n)) (does a (ask ?n))) (<= (next settled) (does a settle))
-(<= (next over) (does b (open ?d))) (<= (next won) (does b (open ?d)) (true (asked ?n)) (within ?d ?n))
-(<= terminal (true over)) (<= terminal (true settled)) (goal b 50) (goal c 0)
+(<= slowly (does b (open ?d)) (true (asked ?n)) (slow ?n ?d)) (<= (next late) slowly)
+(<= (next over) (does b (open ?d)) (not slowly)) (<= (next over) (true late))
+(<= (next won) (does b (open ?d)) (true (asked ?n)) (within ?d ?n)) (<= (next won) (true won))
+(<= terminal (true over)) (<= terminal (true settled)) (goal b 50) (<= (goal c 40) (true won)) (<= (goal c 100) (not (true won)))
 (<= (goal a 100) (true won)) (<= (goal a 40) (true over) (not (true won))) (<= (goal a 45) (true settled))`
 
 func TestAPlayerThatDoesNotCareIsGivenTheMostChancesToHelp(t *testing.T) {
@@ -83,7 +85,11 @@ func TestAPlayerThatDoesNotCareIsGivenTheMostChancesToHelp(t *testing.T) {
 		offer    string
 		noSolver bool
 		want     term.Term
-	}{{"", false, "(ask 3)"}, {"", true, "(ask 3)"}, {"offered", true, "(ask 3)"}, {"offered", false, "settle"}} {
+	}{
+		{"", false, "(ask 3)"}, {"", true, "(ask 3)"}, {"offered", true, "(ask 3)"}, {"offered", false, "settle"},
+		// One that cannot win is expected to play for time.
+		{"(slow 1 1)", false, "(ask 1)"}, {"(slow 1 1)", true, "(ask 1)"}, {"(slow 3 4)", false, "(ask 2)"},
+	} {
 		e := enginetest.Compile(t, favours+" "+c.offer, "portable")
 		for seed := range uint64(6) {
 			s := think(t, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 1000, Seed: seed, NoSolver: c.noSolver}))

@@ -1,12 +1,13 @@
 package strategy
 
 import (
-	"slices"
-
 	"throng/internal/engine"
 	"throng/player/internal/insight"
 	"throng/player/internal/solver"
 )
+
+// bySolver is the method of a view that comes from the table.
+const bySolver = "solver"
 
 // lookUp returns each role's view of a solved position, or nil if the
 // solution leaves the choice of one of the wanted roles open.
@@ -20,7 +21,10 @@ func lookUp(e engine.Engine, solution *solver.Solution, state engine.State, want
 		}
 	}
 	value, _ := solution.Played(state)
-	common := insight.Snapshot{Backend: e.Backend(), Method: "solver", Proven: value.Exact(), Line: insight.Line(e, solution.Line(state))}
+	if len(e.Roles()) > 2 && !value.Exact() {
+		return nil // the tree has a view of how the others choose among their equal moves
+	}
+	common := insight.Snapshot{Backend: e.Backend(), Method: bySolver, Proven: value.Exact(), Line: insight.Line(e, solution.Line(state))}
 	for role, low := range value.Low {
 		common.Values = append(common.Values, float64(low+value.High[role])/2)
 	}
@@ -39,25 +43,4 @@ func lookUp(e engine.Engine, solution *solver.Solution, state engine.State, want
 		views[role] = s
 	}
 	return views
-}
-
-// ties counts the first moves that a table cannot tell apart, since others who do not care will decide what they are worth.
-func ties(s insight.Snapshot) (count int) {
-	for _, c := range s.Moves {
-		if c.Proven || c.Floor != s.Moves[0].Floor || c.Ceiling != s.Moves[0].Ceiling {
-			break
-		}
-		count++
-	}
-	return count
-}
-
-// breakTies puts a search's best move first, if that is one of them.
-func breakTies(s, searched insight.Snapshot) insight.Snapshot {
-	at := slices.IndexFunc(s.Moves[:ties(s)], func(c insight.Candidate) bool { return searched.Moves != nil && c.Move == searched.Moves[0].Move })
-	if at > 0 {
-		s.Moves, s.Line = slices.Clone(s.Moves), searched.Line
-		s.Moves[0].Move, s.Moves[at].Move = s.Moves[at].Move, s.Moves[0].Move
-	}
-	return s
 }

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
+	"throng/player/internal/rivalry"
 )
 
 const (
@@ -45,6 +47,7 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 	if len(engine.Players(e)) < 2 {
 		return errors.New("a game for one player is searched without a net")
 	}
+	e = cmp.Or(rivalry.Of(e), e)
 	c := course{trial: trial{Options: o, engine: e, relevance: relevance.Of(e), root: e.Initial()}, save: save}
 	var err error
 	c.trainer, err = neural.NewTrainer(context.WithoutCancel(ctx), e, c.relevance, neural.Options{Threads: o.Threads, Memory: o.Memory / 2, Seed: o.Seed, From: from.Weights})

@@ -9,7 +9,7 @@ import (
 
 var methodNames = map[string]string{
 	"solver": "the solver", "playouts": "a tree with playouts", "net": "a tree with a net",
-	"blend": "a tree with a net and playouts", "puzzle": "the puzzle search",
+	"blend": "a tree with a net and playouts", "lead": "a search for the lead", "puzzle": "the puzzle search",
 	"split": "a search of each board", "equilibrium": "an equilibrium", "belief": "a search over the states thought possible",
 }
 

@@ -25,6 +25,7 @@ var (
 	maxMatchesSetting = newSetting("max-matches", between(1, 1024), "1", "matches to play at once")
 	marginSetting     = newSetting("margin", secondsOrZeroKind, "0", "seconds of each clock kept for the network; 0 chooses by the clock")
 	ponderSetting     = newSetting("ponder", boolKind, "true", "think on the other players' time")
+	leadSetting       = newSetting("lead", boolKind, "true", "against one rival, play to be ahead and not only for the own goal")
 	recordsSetting    = newSetting("records", textKind, "", "`folder` to save every match in")
 )
 
@@ -66,6 +67,7 @@ unless --host says otherwise.`,
 	maxMatchesSetting.flag(cmd)
 	marginSetting.flag(cmd)
 	ponderSetting.flag(cmd)
+	leadSetting.flag(cmd)
 	recordsSetting.flag(cmd)
 	knowledgeSetting.flag(cmd)
 	knowledgeLimitSetting.flag(cmd)
@@ -128,7 +130,7 @@ func (a *app) serve(ctx context.Context) error {
 	defer runtime.GOMAXPROCS(cores)
 	thinker := player.MCTS(player.Options{
 		Threads: threads, Memory: memory - options.Memory,
-		Backend: a.backend(), Ponder: ponderSetting.get(a), Log: a.log,
+		Backend: a.backend(), Ponder: ponderSetting.get(a), OwnGoal: !leadSetting.get(a), Log: a.log,
 		Knowledge: knowledgeSetting.get(a), AddKnowledge: true, KnowledgeLimit: knowledgeLimitSetting.get(a),
 	})
 

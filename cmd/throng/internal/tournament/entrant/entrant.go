@@ -143,6 +143,8 @@ func (e *Entrant) setSearch(key, value string) (err error) {
 		}
 	case "solver":
 		e.NoSolver, err = switchedOff(value)
+	case "lead":
+		e.OwnGoal, err = switchedOff(value)
 	case "learn":
 		e.NoLearning, err = switchedOff(value)
 	case "knowledge":
@@ -154,7 +156,7 @@ func (e *Entrant) setSearch(key, value string) (err error) {
 	case "clock":
 		e.ClockShare, err = positive(value)
 	default:
-		err = errors.New("unknown setting; there are threads, nodes, memory, backend, seed, evaluator, solver, learn, knowledge, c and clock")
+		err = errors.New("unknown setting; there are threads, nodes, memory, backend, seed, evaluator, solver, learn, lead, knowledge, c and clock")
 	}
 	return err
 }

@@ -14,9 +14,9 @@ func TestParse(t *testing.T) {
 		"fast=mcts:threads=1:nodes=20000": {Label: "fast", Spec: "mcts:threads=1:nodes=20000", Kind: MCTS, Options: player.Options{Threads: 1, Nodes: 20000}},
 		"u=uct:memory=1MiB:backend=prover": {
 			Label: "u", Spec: "uct:memory=1MiB:backend=prover", Kind: UCT, Options: player.Options{Memory: 1 << 20, Backend: "prover"}},
-		"a=mcts:learn=false:solver=false:c=0.7:seed=3:clock=0.5:evaluator=playouts": {
-			Label: "a", Spec: "mcts:learn=false:solver=false:c=0.7:seed=3:clock=0.5:evaluator=playouts", Kind: MCTS,
-			Options: player.Options{NoLearning: true, NoSolver: true, Exploration: 0.7, Seed: 3, ClockShare: 0.5, Evaluator: "playouts"}},
+		"a=mcts:learn=false:lead=false:solver=false:c=0.7:seed=3:clock=0.5:evaluator=playouts": {
+			Label: "a", Spec: "mcts:learn=false:lead=false:solver=false:c=0.7:seed=3:clock=0.5:evaluator=playouts", Kind: MCTS,
+			Options: player.Options{NoLearning: true, OwnGoal: true, NoSolver: true, Exploration: 0.7, Seed: 3, ClockShare: 0.5, Evaluator: "playouts"}},
 		`w=mcts:knowledge=C:\known:nodes=5`: {Label: "w", Spec: `mcts:knowledge=C:\known:nodes=5`, Kind: MCTS, Options: player.Options{Knowledge: `C:\known`, Nodes: 5}},
 		"n=mcts:knowledge=off":              {Label: "n", Spec: "mcts:knowledge=off", Kind: MCTS, noKnowledge: true},
 		"http://[::1]:9147/?a=b":            {Label: "http://[::1]:9147/?a=b", Spec: "http://[::1]:9147/?a=b", Kind: Remote, Address: "http://[::1]:9147/?a=b"},
