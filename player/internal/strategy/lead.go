@@ -21,14 +21,13 @@ const maxProofLeaves = 1_000_000
 // Only what a search for the true goals proves counts as proven, and that overrules the lead.
 type leadThinker struct {
 	goals, lead *gameThinker
-	// settled says that the true goals are near enough to decide the move.
+	// settled says that the true goals decide the move: they are near enough, or no net is to be had.
 	settled atomic.Bool
 }
 
 // contestOf returns nil unless the game has two rivals, and a net may be trained or recalled for them.
 func (o Options) contestOf(e engine.Engine) engine.Engine {
-	tooFewNodes := o.Nodes > 0 && o.Nodes < minTrialNodes && o.Evaluator != Net && o.Knowledge == nil
-	if o.NoLearning || readyEvaluators[o.Evaluator] != nil || tooFewNodes {
+	if o.NoLearning || readyEvaluators[o.Evaluator] != nil || o.tooFewNodes() && o.Knowledge == nil {
 		return nil
 	}
 	return rivalry.Of(e)
@@ -54,7 +53,8 @@ func (t *leadThinker) Advance(state engine.State, joint []engine.Move) {
 }
 
 func (t *leadThinker) settle() bool {
-	t.settled.Store(t.goals.solution != nil || t.goals.tree.Solved())
+	noNet := t.lead.tooFewNodes() && !t.lead.learnt.Strong
+	t.settled.Store(noNet || t.goals.solution != nil || t.goals.tree.Solved())
 	return t.settled.Load()
 }
 

@@ -31,6 +31,11 @@ const (
 	firstSteps, turnSteps = 20, 0.25
 )
 
+// tooFewNodes reports whether the node budget leaves a net to be used only if it is stored.
+func (o Options) tooFewNodes() bool {
+	return o.Evaluator != Net && o.Nodes > 0 && o.Nodes < minTrialNodes
+}
+
 // learn takes its part of the time, unless the position is already settled.
 func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 	switch {
@@ -55,7 +60,7 @@ func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 // adoptNet trains a net, and gives it to the tree if judge finds a use for it.
 // That happens in the start clock, unless compiling or the game leaves it too little time.
 func (t *gameThinker) adoptNet(ctx context.Context) error {
-	if t.Evaluator != Net && !t.learnt.Strong && (len(engine.Players(t.engine)) < 2 || t.Nodes > 0 && t.Nodes < minTrialNodes) {
+	if !t.learnt.Strong && (t.Evaluator != Net && len(engine.Players(t.engine)) < 2 || t.tooFewNodes()) {
 		t.trialAttempts = 0
 		return nil
 	}
