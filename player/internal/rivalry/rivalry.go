@@ -9,6 +9,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // Opposed reports whether two players share 100 points in nearly all random games.
 func Opposed(e engine.Engine) bool {
-	return len(engine.Players(e)) == 2 && sample(context.Background(), e).opposed()
+	return len(engine.Players(e)) == 2 && randomEnds(context.Background(), e).opposed()
 }
 
 // Of returns the contest, or nil if the players are not two, are opposed already, or mostly gain together.
@@ -41,45 +42,42 @@ func Of(e engine.Engine) engine.Engine {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), maxSampling)
 	defer cancel()
-	if ends := sample(ctx, e); ends.opposed() || !(ends.correlation() <= maxCorrelation) {
+	if ends := randomEnds(ctx, e); ends.opposed() || !(ends.correlation() <= maxCorrelation) {
 		return nil
 	}
 	return &contest{e, compiled, players[0], players[1]}
 }
 
-// ends holds both players' goals in some random games.
-type ends [][2]float64
+// ends holds each player's goals in some random games.
+type ends struct{ first, second []float64 }
 
-// sample returns none if the context ends first.
-func sample(ctx context.Context, e engine.Engine) (all ends) {
+// randomEnds returns none if the context ends first.
+func randomEnds(ctx context.Context, e engine.Engine) (all ends) {
 	batch, players := e.NewBatch(0), engine.Players(e)
 	batch.Watch(ctx)
 	batch.Load(slices.Repeat([]engine.State{e.Initial()}, batch.Lanes()))
 	batch.Playout(engine.Run{})
 	for lane := 0; lane < batch.Lanes() && batch.Err() == nil; lane++ {
-		all = append(all, [2]float64{float64(batch.Score(lane, players[0])), float64(batch.Score(lane, players[1]))})
+		all.first = append(all.first, float64(batch.Score(lane, players[0])))
+		all.second = append(all.second, float64(batch.Score(lane, players[1])))
 	}
 	return all
 }
 
 func (all ends) opposed() bool {
 	uneven := 0
-	for _, goals := range all {
-		if goals[0]+goals[1] != 100 {
+	for game, goal := range all.first {
+		if goal+all.second[game] != 100 {
 			uneven++
 		}
 	}
-	return uneven*unevenOneIn <= len(all)
+	return uneven*unevenOneIn <= len(all.first)
 }
 
-// correlation is NaN if a goal never varies. Its sums are whole numbers, and so exact.
+// correlation is NaN if a goal never varies.
 func (all ends) correlation() float64 {
-	var a, b, aa, bb, ab float64
-	for _, g := range all {
-		a, b, aa, bb, ab = a+g[0], b+g[1], aa+g[0]*g[0], bb+g[1]*g[1], ab+g[0]*g[1]
-	}
-	n := float64(len(all))
-	return (n*ab - a*b) / math.Sqrt((n*aa-a*a)*(n*bb-b*b))
+	x, y := all.first, all.second
+	return sample.Covariance(x, y) / math.Sqrt(sample.Covariance(x, x)*sample.Covariance(y, y))
 }
 
 // A contest is a game whose batches give other goals.

@@ -103,5 +103,5 @@ func (p *Plan) explain(boards []*Board, goals [][]float64) bool {
 
 // correlate holds too if either list is constant.
 func correlate(x, y []float64) bool {
-	return covariance(x, y) >= leastCorrelation*math.Sqrt(covariance(x, x)*covariance(y, y))
+	return sample.Covariance(x, y) >= leastCorrelation*math.Sqrt(sample.Covariance(x, x)*sample.Covariance(y, y))
 }

@@ -7,6 +7,7 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
+	"throng/player/internal/sample"
 	"throng/player/internal/ternary"
 )
 
@@ -91,7 +92,7 @@ func (b *part) findScoring(ctx context.Context, e engine.Engine, ends []engine.S
 					sound = append(sound, goal)
 				}
 			}
-			spread += covariance(sound, sound)
+			spread += sample.Covariance(sound, sound)
 		}
 		if spread > widest {
 			widest, b.scoring = spread, held
