@@ -1,6 +1,9 @@
 package matrix
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // A sample of many joint moves shows each move only once or twice,
 // and each time against other replies. A cross compares a role's moves against the same ones.
@@ -26,4 +29,20 @@ func AppendCross(into []int, counts []int, arm int, random *rand.Rand) []int {
 		}
 	}
 	return into
+}
+
+// MoveCross gives a cross another centre, made of its moves. Each role keeps the same ones.
+func MoveCross[M comparable](cross, centre []M) {
+	roles := len(centre)
+	for joint := range slices.Chunk(cross[roles:], roles) {
+		for role, move := range joint {
+			switch move {
+			case cross[role]:
+				joint[role] = centre[role]
+			case centre[role]:
+				joint[role] = cross[role]
+			}
+		}
+	}
+	copy(cross, centre)
 }

@@ -1,8 +1,10 @@
 package matrix
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -64,5 +66,42 @@ func TestACrossChangesOneRolesMoveAtATime(t *testing.T) {
 	}
 	if len(tried) != 9 {
 		t.Errorf("only %v were tried", tried)
+	}
+}
+
+func TestAMovedCrossKeepsEachRolesMoves(t *testing.T) {
+	cross := []string{"a", "x", "n", "b", "x", "n", "c", "x", "n", "a", "y", "n"}
+	MoveCross(cross, []string{"c", "x", "n"})
+	if got := strings.Join(cross, ""); got != "cxnbxnaxncyn" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNeitherPlayerGainsByLeavingTheEquilibrium(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var z ZeroSum
+	for range 3000 {
+		// Few levels make many ties, which is where the simplex method can stall.
+		rows, columns, levels := 1+random.IntN(1<<random.IntN(7)), 1+random.IntN(1<<random.IntN(6)), 2+random.IntN(1<<random.IntN(12))
+		z.Payoffs = z.Payoffs[:0]
+		for range rows * columns {
+			z.Payoffs = append(z.Payoffs, float32(random.IntN(levels))/float32(levels-1))
+		}
+		value := z.Solve(rows, columns)
+		worth, sums := make([]float32, rows+columns), [2]float32{}
+		for at, payoff := range z.Payoffs {
+			row, column := at/columns, rows+at%columns
+			worth[row] += z.Strategies[column] * payoff
+			worth[column] += z.Strategies[row] * (1 - payoff)
+		}
+		for move, probability := range z.Strategies {
+			side := min(move/rows, 1)
+			if sums[side] += probability; probability < 0 || worth[move] > [2]float32{value, 1 - value}[side]+1e-5 || math.Abs(float64(worth[move]-z.Worth[move])) > 1e-5 {
+				t.Fatalf("%v in %d rows: %v is worth %g, but move %d gets %g", z.Payoffs, rows, z.Strategies, value, move, worth[move])
+			}
+		}
+		if math.Abs(float64(sums[0]-1))+math.Abs(float64(sums[1]-1)) > 1e-5 {
+			t.Fatalf("%v in %d rows: got %v", z.Payoffs, rows, z.Strategies)
+		}
 	}
 }

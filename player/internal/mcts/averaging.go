@@ -60,6 +60,7 @@ func (p *averaging) try(d *descent, n *node) bool {
 
 func (p *averaging) admit(*node)                             {}
 func (p *averaging) steady(*node, *edge, *node, guess) bool  { return false }
+func (p *averaging) reached([]*descent) error                { return nil }
 func (p *averaging) probed()                                 {}
 func (p *averaging) expand() error                           { return nil }
 func (p *averaging) arrive(d *descent, _ *node)              { p.descend(d) }

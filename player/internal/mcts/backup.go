@@ -71,7 +71,8 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 				w.fallBack(sure, leaves)
 			}
 		} else {
-			w.updateMixed(*s, child, d.popPicks(w.roles), leaves)
+			w.updateMixed(*s, child, d.popPicks(w.roles), leaves, g)
+			g = n.guess
 		}
 		childVisits = w.credit(n, leaves)
 		w.unlock(n)
@@ -111,9 +112,7 @@ func (w *worker) abandon(d *descent) {
 		if e := w.edgeOf(s); e != nil {
 			e.pending--
 		} else {
-			for _, p := range d.popPicks(w.roles) {
-				p.edge.pending--
-			}
+			s.release(d.popPicks(w.roles))
 		}
 		w.unlock(s.node)
 		d.at, d.path = s.node, d.path[:len(d.path)-1]

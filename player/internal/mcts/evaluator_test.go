@@ -2,7 +2,6 @@ package mcts
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -80,38 +79,5 @@ func TestAnOpenMoveBeatsASureOneOfLessWorth(t *testing.T) {
 		if moves := tree.Verdict(0).Moves; moves[0].Move != "(open 3)" {
 			t.Errorf("seed %d: got %+v", seed, moves[:2])
 		}
-	}
-}
-
-// In bids, each of two roles names one of 20 numbers at once, nine times over.
-const bids = `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (<= terminal (true (round 9)))
-	(<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (number ?n))
-	(<= (next (named ?r ?n)) (does ?r (name ?n))) (<= (goal ?r ?n) (true (named ?r ?n)))
-	(<= (number ?n) (succ ?n ?m)) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6) (succ 6 7) (succ 7 8) (succ 8 9) (succ 9 10)
-	(succ 10 11) (succ 11 12) (succ 12 13) (succ 13 14) (succ 14 15) (succ 15 16) (succ 16 17) (succ 17 18) (succ 18 100) (succ 100 101)`
-
-// luck gives every leaf 0 or 1 for each role, by the toss of a coin.
-type luck struct{ *rand.Rand }
-
-func (luck) Traits() evaluator.Traits { return evaluator.Traits{Name: "luck"} }
-
-func (e luck) NewFunc() func(*evaluator.Leaves) {
-	return func(l *evaluator.Leaves) {
-		for range 2 * l.Count {
-			l.Values = append(l.Values, float32(e.IntN(2)))
-		}
-	}
-}
-
-func TestASampleOfJointMovesIsNotValuedByItsLuckiest(t *testing.T) {
-	e, sum := compile(t, bids, "portable"), float32(0)
-	const trees = 16
-	for seed := range uint64(trees) {
-		tree := New(e, Options{Threads: 1, Evaluator: luck{rand.New(rand.NewPCG(seed, 0))}})
-		search(t, tree, 1)
-		sum += tree.node(tree.root).value(0)
-	}
-	if mean := sum / trees; mean < 0.4 || mean > 0.6 {
-		t.Errorf("tosses of a coin are worth %g", mean)
 	}
 }

@@ -19,7 +19,7 @@ func (w *worker) plant() error {
 	w.fresh = w.fresh[:0]
 	w.fetchStates([]*descent{d})
 	w.read(d, 0)
-	if err := w.probe(); err != nil {
+	if err := w.probe([]*descent{d}); err != nil {
 		return err
 	}
 	w.root = w.finish(d.built)
@@ -50,7 +50,7 @@ func (w *worker) grow() error {
 			w.read(d, lane)
 		}
 	}
-	if err := w.probe(); err != nil {
+	if err := w.probe(w.growing[:count]); err != nil {
 		return err
 	}
 
@@ -247,8 +247,12 @@ func (w *worker) finish(r ref) ref {
 		return r
 	}
 	if n.mover == mixed {
-		if n.tried = n.visits; n.links != 0 {
-			w.eachLink(n.links, func(l *link) { w.noteProof(n, l, w.node(l.child)) })
+		if n.tried = min(n.visits, 1); n.links != 0 {
+			w.eachLink(n.links, func(l *link) {
+				if w.noteProof(n, l, w.node(l.child)); n.hasCells() {
+					n.cells()[l.joint].visits = 0
+				}
+			})
 			w.tightenMixed(n)
 		}
 		return w.publish(r)

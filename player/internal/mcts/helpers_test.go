@@ -51,7 +51,13 @@ func search(t testing.TB, tree *Tree, leaves int) {
 			t.Fatalf("a node is locked or not in the table: %+v", n)
 		}
 		edges := tree.edges(n)
-		for _, m := range n.waiting() {
+		var waiting []waitingMove
+		if n.mover != mixed {
+			waiting = n.waiting()
+		} else if slices.ContainsFunc(n.cells(), func(c cell) bool { return c.pending != 0 }) {
+			t.Fatalf("a cell is in disorder: %+v", n.cells())
+		}
+		for _, m := range waiting {
 			if e, last := tree.edgeFor(n, m), edges[len(edges)-1]; e.guess > last.guess || last.child != 0 || slices.ContainsFunc(edges, func(other edge) bool { return other.move == e.move }) {
 				t.Fatalf("%+v waits behind %+v", e, edges)
 			}

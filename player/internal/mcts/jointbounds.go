@@ -8,14 +8,8 @@ import (
 	"throng/player/internal/matrix"
 )
 
-const (
-	// maxProvenJoints is the largest table of joint moves that is solved.
-	maxProvenJoints = 1024
-	// equilibriumWork bounds the cells read in looking for a mixed equilibrium.
-	equilibriumWork = 1 << 20
-	// equilibriumGap is the most that either role may gain by leaving it, in goal points.
-	equilibriumGap = 0.02
-)
+// equilibriumGap is the most that rounding may let a role gain by leaving an equilibrium.
+const equilibriumGap = 1e-4
 
 // noteProof reports whether more is proven of a link's child than when it was last seen.
 func (t *Tree) noteProof(n *node, l *link, child *node) bool {
@@ -46,7 +40,7 @@ type row struct {
 
 // tightenMixed works out the bounds of a locked node. A role is sure of what one of its moves gives against every reply.
 func (w *worker) tightenMixed(n *node) {
-	joints := matrix.Size(w.countMoves(n), maxProvenJoints)
+	joints := matrix.Size(w.countMoves(n), maxJoints)
 	if joints == 0 || n.solved() {
 		return
 	}
@@ -138,7 +132,7 @@ func (t *Tree) proveMixed(n *node, joints int) {
 	}
 	if saddle, ok := m.playSaddle(n, len(t.players) > 2); ok {
 		n.proof.Store(proofs[saddle])
-	} else if total, opposed := t.opposed(); opposed && t.chance < 0 && m.playEquilibrium(n, total) {
+	} else if total, opposed := t.opposed(); opposed && t.chance < 0 && m.playEquilibrium(n, t.sides(n), total) {
 		n.proof.Store(slices.Max(proofs))
 	}
 }
@@ -188,57 +182,24 @@ func (m payoffs) playSaddle(n *node, many bool) (saddle int, ok bool) {
 	return saddle, true
 }
 
-// playEquilibrium sets a node of two opposed roles to its mixed equilibrium, if
-// alternating regret matching+ (Tammelin, 2014) comes near enough.
-func (m payoffs) playEquilibrium(n *node, total int) bool {
-	counts := [2]int{int(n.seats()[0].only), int(n.seats()[1].only)}
-	var regrets, current, average, values [2][]float64
-	for role, count := range counts {
-		regrets[role], average[role], values[role] = make([]float64, count), make([]float64, count), make([]float64, count)
-		current[role] = slices.Repeat([]float64{1 / float64(count)}, count)
+// playEquilibrium sets a node of two opposed roles to its mixed equilibrium.
+func (m payoffs) playEquilibrium(n *node, sides [2][]edge, total int) bool {
+	var z matrix.ZeroSum
+	for joint := range m {
+		z.Payoffs = append(z.Payoffs, unit(m.goal(joint, 0)))
 	}
-	// respond values a role's moves against the other's strategy, and returns its own strategy's worth.
-	respond := func(role int, strategies [2][]float64) (worth float64) {
-		clear(values[role])
-		for joint := range m {
-			moves := [2]int{joint / counts[1], joint % counts[1]}
-			values[role][moves[role]] += float64(strategies[1-role][moves[1-role]] * float64(m.goal(joint, role)))
-		}
-		for a, value := range values[role] {
-			worth += float64(strategies[role][a] * value)
-		}
-		return worth
+	rows := len(sides[0])
+	value := z.Solve(rows, len(sides[1]))
+	if slices.Max(z.Worth[:rows])+slices.Max(z.Worth[rows:]) > 1+equilibriumGap {
+		return false
 	}
-	for round := 1; round*len(m) < equilibriumWork; round++ {
-		for role := range counts {
-			worth, sum := respond(role, current), 0.0
-			for a, value := range values[role] {
-				regrets[role][a] = max(regrets[role][a]+value-worth, 0)
-				sum += regrets[role][a]
-			}
-			for a, regret := range regrets[role] {
-				if sum > 0 {
-					current[role][a] = regret / sum
-				}
-				average[role][a] += (current[role][a] - average[role][a]) * 3 / float64(round+2)
-			}
-		}
-		if round%16 != 0 {
-			continue
-		}
-		worth := [2]float64{respond(0, average), respond(1, average)}
-		if max(slices.Max(values[0])-worth[0], slices.Max(values[1])-worth[1]) > equilibriumGap {
-			continue
-		}
-		first := int(math.Round(worth[0]))
-		for role, moves := range n.edgesByRole {
-			for a := range moves {
-				moves[a].guess, moves[a].mean = guess(math.Round(average[role][a]*1e4)), float32(values[role][a]/100)
-			}
-			goal := uint8([2]int{first, total - first}[role])
-			n.seats()[role].setBounds(goal, goal)
-		}
-		return true
+	for at := rows; at < len(z.Worth); at++ {
+		z.Worth[at] += float32(total-100) / 100
 	}
-	return false
+	adoptEquilibrium(&z, sides)
+	first := int(math.Round(100 * float64(value)))
+	for role, goal := range []int{first, total - first} {
+		n.seats()[role].setBounds(uint8(goal), uint8(goal))
+	}
+	return true
 }

@@ -12,7 +12,7 @@ const (
 	minimaxWeight = 0.75
 	// Exploration is in mean errors of the evaluator, which differ twentyfold between games. Its weight counts by explorationScale.
 	minimaxExploration, explorationScale = 0.55, 0.15
-	// It is mixedExploration times that where roles move at once, since a move is only as good as the replies that it has met.
+	// It is mixedExploration times that at a mixed node without cells, since a move is only as good as the replies that it has met.
 	mixedExploration = 10
 	// virtualLoss is how much worse than its value a descent under way is taken to end.
 	virtualLoss = 0.3
@@ -20,6 +20,8 @@ const (
 	visitBonus = 0.03
 	// maxInFlight is the most descents of a round.
 	maxInFlight = 64
+	// expanding is the score of a move whose node another descent is building.
+	expanding = -0.5
 	// The mean error starts at firstError, and spans about errorSpan nodes.
 	firstError, errorSpan = 0.03, 4096
 )
@@ -32,6 +34,7 @@ type minimax struct {
 	// meanError is how far recent guesses moved when their nodes were built. It scales exploration.
 	meanError float32
 	joint     matrix.Solver
+	zeroSum   matrix.ZeroSum
 }
 
 // A guess is a role's value, in parts of certain.
@@ -49,13 +52,22 @@ func (e *edge) blend() float32 { return e.mean + float32(minimaxWeight*(e.guess.
 // inherited turns a child's guess into that of its parent's mover. Only between
 // opposed roles does one's guess tell the other's; otherwise the mean stands in.
 func (p *minimax) inherited(g guess, child, parent *node, mean float32) guess {
-	switch {
-	case child.mover == parent.mover:
+	switch from := p.guessedFor(child); {
+	case from < 0:
+	case from == p.guessedFor(parent):
 		return g
-	case child.mover >= 0 && p.traits.Opposed:
+	case p.traits.Opposed:
 		return certain - g
 	}
 	return guessOf(mean)
+}
+
+// guessedFor returns the role whose value a node's guess is, and is negative if it has none.
+func (t *Tree) guessedFor(n *node) int {
+	if n.hasCells() {
+		return t.players[0]
+	}
+	return int(n.mover)
 }
 
 func (p *minimax) fill() error {
@@ -67,6 +79,9 @@ func (p *minimax) fill() error {
 func (p *minimax) probed() { p.pending.ReadStates(p.traits.Read) }
 
 func (p *minimax) expand() error {
+	if p.pending.Count == 0 {
+		return nil // all are wide
+	}
 	if err := p.evaluate(); err != nil {
 		return err
 	}
@@ -79,6 +94,9 @@ func (p *minimax) expand() error {
 	for i, n := range p.fresh {
 		g := p.pending.Groups[i]
 		values := p.pending.Values[g.First*p.roles:][:g.Count*p.roles]
+		if g.Count == 0 {
+			continue
+		}
 		if n.visits = 1; n.mover == mixed {
 			p.guessJoints(n, places[:len(values)], values)
 			places = places[len(values):]
@@ -129,28 +147,17 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 
 // guessJoints values a new mixed node, and each role's moves, as the roles would play it.
 func (p *minimax) guessJoints(n *node, places []int, values []float32) {
-	if matrix.Size(p.countMoves(n), maxProbedJoints) == 0 {
-		p.guessFromSample(n, places, values)
+	if n.hasCells() {
+		p.guessCells(n, places, values)
 		return
 	}
-	p.joint.Solve(p.counts, places, values, p.chance)
+	p.joint.Solve(p.countMoves(n), places, values, p.chance)
 	for i := range n.ownEdges() {
 		e := &n.ownEdges()[i]
 		e.mean, e.guess, e.visits = p.joint.Worth[i], guessOf(min(p.joint.Worth[i], 1)), 1
 	}
 	for _, role := range p.players {
 		n.seats()[role].sum = float64(p.joint.Expected(values, role))
-	}
-}
-
-// guessFromSample takes plain means. To solve a sample of the joint moves would only find the luckiest.
-func (p *minimax) guessFromSample(n *node, places []int, values []float32) {
-	for at, value := range values {
-		n.seats()[at%p.roles].sum += float64(value) / float64(len(values)/p.roles)
-	}
-	p.valueMoves(n, places, values)
-	for i := range n.ownEdges() {
-		n.ownEdges()[i].guess = guessOf(n.ownEdges()[i].mean)
 	}
 }
 
@@ -166,12 +173,16 @@ func meanGuess(edges []edge) guess {
 // move further, and backs the child up.
 func (p *minimax) arrive(d *descent, built *node) {
 	var off float32
-	if last := d.path[len(d.path)-1]; last.link == nil {
+	if last := d.path[len(d.path)-1]; p.guessedFor(last.node) >= 0 {
 		p.lock(built)
-		g := p.inherited(built.guess, built, last.node, built.mean(int(last.node.mover)))
+		g := p.inherited(built.guess, built, last.node, built.mean(p.guessedFor(last.node)))
 		p.unlock(built)
 		p.lock(last.node)
-		off = p.edgeOf(last).guess.share() - g.share()
+		if e := p.edgeOf(last); e != nil {
+			off = e.guess.share() - g.share()
+		} else {
+			off = last.node.cells()[last.link.joint].guess.share() - g.share()
+		}
 		p.unlock(last.node)
 	} else {
 		role := p.players[p.random.IntN(len(p.players))]
@@ -198,13 +209,20 @@ func (p *minimax) steady(n *node, e *edge, child *node, g guess) bool {
 	return p.inherited(g, child, n, e.mean) == e.guess
 }
 
+// reach is the weight of exploring. Deep, narrow lines value a move best, so a node with few visits hardly explores. With many, its other moves keep a share.
+func (p *minimax) reach(n *node) float32 {
+	total := float32(n.visits + 1)
+	return cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
+}
+
+// bonus is what exploring adds to a move's value, less its virtual losses.
+func bonus(reach float32, visits uint32, pending uint16) float32 {
+	return (reach - float32(virtualLoss*float32(pending))) / float32(visits+uint32(pending))
+}
+
 // choose returns -1 if all moves are being expanded.
 func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
-	const expanding = -0.5
-	cut := p.cutoff(n, role)
-	// Deep, narrow lines value a move best, so a node with few visits hardly explores. With many, its other moves keep a share.
-	total := float32(n.visits + 1)
-	reach := cmp.Or(p.options.Exploration, minimaxExploration) * explorationScale * p.meanError * sqrt(total*sqrt(total))
+	cut, reach := p.cutoff(n, role), p.reach(n)
 	if n.mover == mixed {
 		reach *= mixedExploration
 	}
@@ -212,8 +230,7 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 	highest := ranked(-2, 0)
 	for i := range edges {
 		e := &edges[i]
-		visits := float32(e.visits + uint32(e.pending))
-		score := e.blend() + (reach-float32(virtualLoss*float32(e.pending)))/visits
+		score := e.blend() + bonus(reach, e.visits, e.pending)
 		switch {
 		case cut.beats(e):
 			continue
@@ -224,7 +241,7 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 		}
 		highest = max(highest, ranked(score, i))
 	}
-	if best = int(^uint32(highest)); highest == ranked(expanding, best) {
+	if best = placeOf(highest); highest == ranked(expanding, best) {
 		return -1
 	}
 	return best
@@ -234,6 +251,8 @@ func (p *minimax) choose(n *node, role int, edges []edge) (best int) {
 func ranked(score float32, place int) uint64 {
 	return uint64(math.Float32bits(score+2))<<32 | uint64(^uint32(place))
 }
+
+func placeOf(rank uint64) int { return int(^uint32(rank)) }
 
 // update gives the edge its child's guess, and the node its best.
 func (p *minimax) update(n *node, e *edge, child *node, g guess) guess {

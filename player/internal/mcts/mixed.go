@@ -7,11 +7,13 @@ import (
 )
 
 // Where several roles choose at once, the node's edges are each role's moves in turn, and
-// have no children. Each role picks among its own as it would in a turn, which goes as deep.
-// That need not tend to an equilibrium, so at the root they match regrets instead (regret.go).
+// have no children. Unless the node has cells (cells.go), each role picks among its own as it would in a turn,
+// which goes as deep. That need not tend to an equilibrium, so at the root they match regrets instead (regret.go).
 
 const (
-	// maxProbedJoints is the most joint moves that are all tried when their node is built.
+	// maxJoints is the most joint moves of a node that are all estimated, or proven.
+	maxJoints = 1024
+	// maxProbedJoints is the most that are searched for ends of the game beside playouts.
 	maxProbedJoints = 96
 	// strayShare of picks are random, lest the roles' choices keep in step.
 	strayShare = 0.03
@@ -29,7 +31,7 @@ type pick struct {
 
 // buildMixed makes a node of the legal moves just read, which is still to be probed.
 func (w *worker) buildMixed(at position) ref {
-	r := w.newNode(&w.cursor, mixed, len(w.legal), len(w.legal), at)
+	r := w.newNode(&w.cursor, mixed, w.countCells(), len(w.legal), at)
 	n := w.node(r)
 	n.next = unfinished
 	for role, count := range w.counts {
@@ -87,12 +89,20 @@ func (w *worker) leaveMixed(d *descent, n *node) (child ref, moved bool) {
 	if n.visits == 0 {
 		return 0, false
 	}
+	var places [2]int
+	if n.hasCells() {
+		if places, moved = w.minimax.chooseCell(n); !moved {
+			return 0, false
+		}
+	}
 	d.joint = d.joint[:0]
 	var joint uint64
 	for role, edges := range n.edgesByRole {
 		var p pick
 		switch {
-		case w.mixes(n):
+		case n.hasCells() && role != w.chance:
+			p.place = places[slices.Index(w.players, role)]
+		case w.mixes(n) && !n.hasCells():
 			p = w.drawByRegret(role, len(edges))
 		case len(edges) == 1:
 		case role == w.chance || w.random.Float32() < strayShare:
@@ -147,23 +157,43 @@ func (w *worker) valueMoves(n *node, places []int, values []float32) {
 	}
 }
 
-// updateMixed teaches a locked node that the picks were worth w.values.
-func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int) {
+// release takes back the virtual losses of a step from a locked mixed node.
+func (s step) release(picks []pick) {
+	for _, p := range picks {
+		p.edge.pending--
+	}
+	if s.node.hasCells() {
+		s.node.cells()[s.link.joint].pending--
+	}
+}
+
+// updateMixed teaches a locked node that the picks led to a child with this guess, and were worth w.values.
+func (w *worker) updateMixed(s step, child *node, picks []pick, leaves int, g guess) {
 	n := s.node
-	if w.mixes(n) && !n.solved() {
+	if s.release(picks); n.solved() {
+		return
+	}
+	for _, p := range picks {
+		p.edge.visits += uint32(leaves)
+	}
+	if n.hasCells() {
+		w.minimax.updateCell(s, child, leaves, g)
+	} else {
+		w.updatePicks(n, picks, leaves)
+	}
+	if w.noteProof(n, s.link, child) {
+		w.tightenMixed(n)
+	}
+}
+
+func (w *worker) updatePicks(n *node, picks []pick, leaves int) {
+	if w.mixes(n) {
 		w.updateRegrets(n, picks, leaves)
 	}
 	for role, p := range picks {
 		e := p.edge
-		if e.pending--; n.solved() {
-			continue
-		}
-		e.visits += uint32(leaves)
 		rate := float32(leaves) / float32(e.visits)
 		e.mean = clamp(e.mean+float32((w.values[role]-e.mean)*max(rate, 1.0/1024)), e.floor, e.ceiling)
 		e.guess = guessOf(e.guess.share() + float32((w.values[role]-e.guess.share())*max(rate, minGuessRate)))
-	}
-	if w.noteProof(n, s.link, child) {
-		w.tightenMixed(n)
 	}
 }

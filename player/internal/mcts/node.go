@@ -10,7 +10,7 @@ import (
 )
 
 // A node is a position. In the arena this header is followed by a seat for
-// each role, then room for edges, then the state, and any moves that wait (waiting.go).
+// each role, then room for edges, then the state, and any moves that wait (waiting.go) or cells (cells.go).
 type node struct {
 	lock atomic.Uint32
 	// proof is 0 until the node is solved, which leaves nothing to learn below it,
@@ -22,7 +22,7 @@ type node struct {
 	mover      int16 // the role that chooses, or mixed, or ended
 	roles      uint16
 	stateWords uint32
-	// moves counts those that can have an edge, and room the edges that fit in the node itself.
+	// moves counts those that can have an edge, or at a mixed node its cells. room counts the edges that fit in the node itself.
 	moves, room uint32
 
 	// The rest is guarded by the lock.
@@ -34,7 +34,7 @@ type node struct {
 	// solvedMoves counts the joint moves of a mixed node that are solved. At any other
 	// node it is 1 + the place of the best edge that is, or 0.
 	solvedMoves uint32
-	guess       guess // the best of its edges'
+	guess       guess // the best of its edges', or the value of its cells
 	thinned     bool  // some legal moves were left out
 	draw        draw
 }
@@ -79,7 +79,7 @@ type edge struct {
 	child    ref
 	visits   uint32
 	mean     float32
-	guess    guess  // at a solved mixed node, the probability to play it with
+	guess    guess  // at a mixed node that is solved or has cells, the probability to play it with
 	pending  uint16 // descents that have passed and not yet returned
 	floor    uint8
 	ceiling  uint8
@@ -115,7 +115,9 @@ func nodeWords(roles, room, stateWords int) int {
 // size is in words.
 func (n *node) size() int {
 	words := nodeWords(int(n.roles), int(n.room), int(n.stateWords))
-	if n.room < n.moves {
+	if n.mover == mixed {
+		words += int(n.moves)
+	} else if n.room < n.moves {
 		words += int(n.moves+1) / 2
 	}
 	return words
@@ -247,8 +249,8 @@ func (t *Tree) newNode(c *cursor, mover, moves, room int, at position) ref {
 	clear(t.arena.words(r, nodeWords(t.roles, 0, 0)))
 	n := t.node(r)
 	n.mover, n.roles, n.moves, n.room, n.stateWords, n.hash = shape.mover, shape.roles, shape.moves, shape.room, shape.stateWords, at.hash
-	if room == moves {
-		n.width = n.moves
+	if room == moves || mover == mixed {
+		n.width = n.room
 	}
 	copy(n.state(), at.state)
 	for role, top := range t.top {

@@ -14,6 +14,8 @@ type policy interface {
 	try(d *descent, n *node) bool
 	// admit counts as tried those moves of a new node that are ready to choose from.
 	admit(n *node)
+	// reached is called while the batch holds the positions at which some descents have built nodes.
+	reached([]*descent) error
 	// probed is called whenever the batch holds children of the new nodes, and
 	// expand once it has held them all.
 	probed()

@@ -1,7 +1,6 @@
 package mcts
 
 import (
-	"cmp"
 	"slices"
 
 	"throng/internal/engine"
@@ -14,8 +13,11 @@ type ending struct {
 	end  ref
 }
 
-// probe plays the moves of the new nodes, has the policy value them, and marks those that end the game.
-func (w *worker) probe() error {
+// probe plays the moves of the nodes that some descents have built, has the policy value them, and marks those that end the game.
+func (w *worker) probe(descents []*descent) error {
+	if err := w.policy.reached(descents); err != nil {
+		return err
+	}
 	w.states, w.joints, w.endings, w.places = w.states[:0], w.joints[:0], w.endings[:0], w.places[:0]
 	w.pending.Reset(w.batch)
 	for _, n := range w.fresh {
@@ -40,7 +42,7 @@ func (w *worker) probe() error {
 	return nil
 }
 
-// listProbes lists every move of a node. Of too many joint moves it lists a sample, or for a sampled evaluator none.
+// listProbes lists every move of a node. Of too many joint moves it lists none.
 func (w *worker) listProbes(n *node) {
 	if n.draw == beforeChance {
 		for _, outcome := range w.outcomes[n] {
@@ -49,8 +51,8 @@ func (w *worker) listProbes(n *node) {
 		delete(w.outcomes, n)
 	} else if n.mover != mixed {
 		w.listTurn(n)
-	} else if all := matrix.Size(w.countMoves(n), maxProbedJoints); all > 0 || !w.traits.Sampled {
-		w.listJoints(n, cmp.Or(all, maxFan))
+	} else if all := matrix.Size(w.countMoves(n), maxJoints); all > 0 && (all <= maxProbedJoints || !w.traits.Sampled) {
+		w.listJoints(n, all)
 	}
 	first, end := len(w.states), len(w.joints)/w.roles
 	w.states = slices.Grow(w.states, end-first)[:end]

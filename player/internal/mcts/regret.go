@@ -1,6 +1,10 @@
 package mcts
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // At a root where several roles choose at once, each draws its move by regret matching
 // (Lanctot, Lisý and Winands, 2013), and the strategy to play is its average over the
@@ -99,9 +103,37 @@ func (w *worker) updateRegrets(root *node, picks []pick, leaves int) {
 	}
 }
 
-// noise is the share of the likeliest move's probability that another needs in order to be
-// played at all. What lies below is left over from exploring, and shrinks as the search goes on.
-func (r *regrets) noise(moves int) float64 {
-	const leavesPerMove, least, most = 160, 0.03, 0.5
-	return min(max(math.Sqrt(leavesPerMove*float64(moves)/float64(r.leaves+1)), least), most)
+// follow adds the equilibrium of a root that has cells to the average strategies.
+func (r *regrets) follow(root *node, leaves int) {
+	r.leaves += float32(leaves)
+	for role, edges := range root.edgesByRole {
+		for i := range edges {
+			r.byRole[role][i].weight += float64(edges[i].guess.share() * r.leaves)
+		}
+	}
+}
+
+// average returns a role's average strategy, less the moves that are only left over from the search.
+func (r *regrets) average(root *node, role int, edges []edge) (weights []float64) {
+	const leavesPerMove, least, most, maxLoss = 160, 0.03, 0.5, 0.02
+	// A move needs this share of the likeliest one's weight. What exploring leaves shrinks as the search goes on.
+	noise := min(max(math.Sqrt(leavesPerMove*float64(len(edges))/float64(r.leaves+1)), least), most)
+	best := slices.MaxFunc(edges, func(a, b edge) int { return cmp.Compare(a.mean, b.mean) })
+	for i, e := range edges {
+		weight := r.byRole[role][i].weight
+		if root.hasCells() {
+			// Exploring leaves nothing in an equilibrium, but a move that was in it may have been refuted since.
+			if noise, weight = least, weight+float64(e.guess.share()); e.mean < best.mean-maxLoss {
+				weight = 0
+			}
+		}
+		weights = append(weights, weight)
+	}
+	needed := noise * slices.Max(weights)
+	for i, weight := range weights {
+		if weight < needed {
+			weights[i] = 0
+		}
+	}
+	return weights
 }

@@ -213,22 +213,8 @@ func (t *Tree) rankMixed(n *node) (choices [][]choice, child ref, steps int) {
 	defer t.unlock(n)
 	var joint uint64
 	for role, edges := range n.edgesByRole {
-		weights := make([]float64, len(edges))
-		for i, e := range edges {
-			switch {
-			case role == t.chance:
-			case n.solved():
-				weights[i] = float64(e.guess)
-			case t.mixes(n):
-				weights[i] = t.regrets.byRole[role][i].weight
-			default:
-				weights[i] = float64(e.visits)
-			}
-		}
-		best, least := slices.Index(weights, slices.Max(weights)), 0.0
-		if t.mixes(n) && !n.solved() {
-			least = t.regrets.noise(len(edges)) * weights[best]
-		}
+		weights := t.weigh(n, role, edges)
+		best := slices.Index(weights, slices.Max(weights))
 		joint = joint*uint64(len(edges)) + uint64(best)
 
 		var ranked []choice
@@ -236,10 +222,8 @@ func (t *Tree) rankMixed(n *node) (choices [][]choice, child ref, steps int) {
 		for i, e := range edges {
 			c := n.choice(role, e.move, e.visits, e.mean)
 			c.Searched = c.Searched && role != t.chance
-			if weights[best] == 0 {
+			if c.Probability = weights[i]; weights[best] == 0 {
 				c.Probability = 1
-			} else if weights[i] >= least {
-				c.Probability = weights[i]
 			}
 			if len(edges) > 1 && (!n.solved() || weights[i] == 0) {
 				c.Floor, c.Ceiling, c.Proven, c.Distance = int(e.floor), int(e.ceiling), e.exact(), 0
@@ -260,6 +244,23 @@ func (t *Tree) rankMixed(n *node) (choices [][]choice, child ref, steps int) {
 		child, steps = t.link(r).child, int(t.link(r).steps)
 	}
 	return choices, child, steps
+}
+
+// weigh returns a role's strategy at a locked mixed node, in any unit.
+func (t *Tree) weigh(n *node, role int, edges []edge) []float64 {
+	weights := make([]float64, len(edges))
+	for i, e := range edges {
+		switch {
+		case role == t.chance:
+		case n.solved(), n.hasCells() && !t.mixes(n):
+			weights[i] = float64(e.guess)
+		case t.mixes(n):
+			return t.regrets.average(n, role, edges)
+		default:
+			weights[i] = float64(e.visits)
+		}
+	}
+	return weights
 }
 
 // choice describes a move of which no more is proven than of its node.

@@ -50,7 +50,7 @@ func (n *node) guessWaiting(values []float32, stride int) (best guess, place int
 		waiting[i] |= waitingMove(g) << 16
 		highest = max(highest, uint64(g)<<32|uint64(^uint32(i)))
 	}
-	return guess(highest >> 32), int(^uint32(highest))
+	return guess(highest >> 32), placeOf(highest)
 }
 
 func (n *node) moveOf(m waitingMove) engine.Move { return engine.Move(uint16(m) ^ uint16(n.hash)) }

@@ -4,11 +4,20 @@ import (
 	"math"
 	"slices"
 
+	"throng/internal/engine"
 	"throng/player/internal/matrix"
 )
 
-// Where several roles choose at once, each picks its best move against one draw of the others'. That
-// values far fewer joint moves than an equilibrium would, and the steps that it saves teach more.
+// Where several roles choose at once, each picks its best move against one draw of the others'. That values far
+// fewer joint moves than an equilibrium would. But most random moves are blunders, against which all replies are
+// alike. So once the net knows something, the roles pick again against one another's picks.
+
+const (
+	// Each roundSteps of self-play add a round of picks, up to maxRounds.
+	roundSteps, maxRounds = 150_000, 3
+	// inertia is the chance that a role keeps its move for the next round, lest the picks go round in a cycle.
+	inertia = 0.3
+)
 
 // listCross lists the joint moves of a matrix.AppendCross, and each role's count of moves.
 func (p *selfPlay) listCross() (count int) {
@@ -28,8 +37,28 @@ func (p *selfPlay) listCross() (count int) {
 	return len(p.places) / len(p.legal)
 }
 
-// pickFromCross makes a joint move that is seldom one of the fan's, so valueCrosses must follow.
-func (p *selfPlay) pickFromCross(f fan) {
+// moveCrosses centres each cross on the roles' picks from it, and reports whether there was one.
+func (p *selfPlay) moveCrosses() (moved bool) {
+	roles := p.net.roles
+	for _, f := range p.fans {
+		if f.mover != p.net.several() {
+			continue
+		}
+		f.accumulator.pivotOn(p.inputs(f, 0, f.size()))
+		joints, centre := p.joints[f.first*roles:][:f.size()*roles], p.appendPicks(p.joint[:0], f)
+		for role := range centre {
+			if p.random.Float32() < inertia {
+				centre[role] = joints[role]
+			}
+		}
+		matrix.MoveCross(joints, centre)
+		moved = true
+	}
+	return moved
+}
+
+// appendPicks appends a joint move that is seldom one of the fan's. If it is played, valueCrosses must follow.
+func (p *selfPlay) appendPicks(into []engine.Move, f fan) []engine.Move {
 	roles, before := p.net.roles, 0
 	for role, count := range p.counts[f.counts:][:roles] {
 		// The role's moves are in the first joint move, and in length more that come after those of the roles before.
@@ -46,9 +75,10 @@ func (p *selfPlay) pickFromCross(f fan) {
 				}
 			}
 		}
-		p.played = append(p.played, p.joints[(f.first+joint(pick))*roles+role])
+		into = append(into, p.joints[(f.first+joint(pick))*roles+role])
 		before += length
 	}
+	return into
 }
 
 // valueCrosses notes the choices of several roles. The batch holds each fan's game after its step.

@@ -13,7 +13,7 @@ func (p *selfPlay) play(f fan) {
 	pick := 0
 	switch f.mover {
 	case p.net.several():
-		p.pickFromCross(f)
+		p.played = p.appendPicks(p.played, f)
 		return
 	case forced:
 	default:

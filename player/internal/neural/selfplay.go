@@ -97,6 +97,9 @@ func (p *selfPlay) step() bool {
 		return false
 	}
 	p.tryMoves()
+	for round := int64(1); round < maxRounds && round*roundSteps <= p.steps && p.moveCrosses(); round++ {
+		p.tryMoves()
+	}
 	for _, f := range p.fans {
 		p.play(f)
 	}

@@ -247,6 +247,24 @@ func TestEachRoleFindsItsBestAmongManyJointMoves(t *testing.T) {
 	}
 }
 
+// In the second step b must name 0, or lose. If it does, a must name 0 too. Against a random move a could name anything.
+func TestRolesComeToAnswerOneAnothersBestMoves(t *testing.T) {
+	e := enginetest.Compile(t, `(role a) (role b) (init (round 0)) (succ 0 1) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5) (succ 5 6)
+		(<= terminal (true (round 2))) (<= (next (round ?n)) (true (round ?m)) (succ ?m ?n)) (<= (legal ?r (name ?n)) (role ?r) (succ ?n ?m))
+		(<= (next beaten) (true (round 1)) (does b (name 0)) (not (does a (name 0))))
+		(<= (next held) (true (round 1)) (does b (name 0)) (does a (name 0)))
+		(<= (goal a 0) (true beaten)) (<= (goal b 100) (true beaten)) (<= (goal a 60) (true held)) (<= (goal b 40) (true held))
+		(<= (goal a 100) (not (true beaten)) (not (true held))) (<= (goal b 0) (not (true beaten)) (not (true held)))`, "portable")
+	state, err := e.State([]reasoner.Term{"(round 1)"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	early, late := valuesOf(e, train(t, e, 1, roundSteps).Net(), state, 2)[0], valuesOf(e, train(t, e, 1, 5*roundSteps).Net(), state, 2)[0]
+	if early > 0.5 || late < 0.55 || late > 0.62 {
+		t.Errorf("a expects %g and then %g, where it can have 0.6", early, late)
+	}
+}
+
 func TestOnlyOpposedPlayersResign(t *testing.T) {
 	p := train(t, enginetest.Load(t, "tictactoe", ""), 1, 0).players[0]
 	resigned := func(atRoot float32) bool {

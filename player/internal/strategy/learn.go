@@ -13,6 +13,7 @@ import (
 	"throng/internal/serial"
 	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
+	"throng/player/internal/sample"
 )
 
 const (
@@ -114,7 +115,7 @@ func (t *gameThinker) trainAndJudge(ctx context.Context) (guide evaluator.Evalua
 	return t.judge(ctx, t.untried)
 }
 
-// judge returns the net alone if it was asked for, or beats playouts between two players. Otherwise it returns
+// judge returns the net alone if it was asked for, or beats playouts where a trial is held. Otherwise it returns
 // a blend of the two, which needs no trial, unless the players are opposed. That leaves nil, for playouts.
 func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide evaluator.Evaluator, decided bool, err error) {
 	net := trainer.Net()
@@ -145,8 +146,8 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 // needsNoPlayouts reports whether a net is known to guide the search alone.
 func (t *gameThinker) needsNoPlayouts() bool { return t.learnt.Strong && !alwaysBlends(t.engine) }
 
-// alwaysBlends reports whether a game has too many players for a net to guide alone, unless that is asked for.
-func alwaysBlends(e engine.Engine) bool { return len(engine.Players(e)) > 2 }
+// alwaysBlends reports whether too many players take turns for a net to guide alone, unless that is asked for.
+func alwaysBlends(e engine.Engine) bool { return len(engine.Players(e)) > 2 && !sample.MostlyAtOnce(e) }
 
 // trainFirst begins with a short part, which shows how wide a net there is time for.
 func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) error {

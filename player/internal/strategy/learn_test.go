@@ -86,6 +86,14 @@ func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
 	}
 }
 
+func TestOnlyThreeWhoTakeTurnsAlwaysBlend(t *testing.T) {
+	atOnce := `(role a) (role b) (role c) (init begun) (<= (legal ?r left) (role ?r)) (<= (legal ?r right) (role ?r))
+		(<= (next (went ?r)) (does ?r left)) (<= terminal (not (true begun))) (<= (goal ?r 50) (role ?r))`
+	if !alwaysBlends(enginetest.Load(t, "trio", "")) || alwaysBlends(enginetest.Load(t, "tictactoe", "")) || alwaysBlends(enginetest.Compile(t, atOnce, "")) {
+		t.Error("the wrong games go without a trial")
+	}
+}
+
 func TestAGameThatSuitsNoNetIsPlayedOut(t *testing.T) {
 	e := enginetest.Load(t, "lightcycles", "prover")
 	log, hook := test.NewNullLogger()

@@ -1,0 +1,30 @@
+package sample
+
+import (
+	"context"
+
+	"throng/internal/engine"
+)
+
+// MostlyAtOnce reports whether several players have a choice in most of the first steps of a random game.
+func MostlyAtOnce(e engine.Engine) bool {
+	const steps = 24
+	batch, balance := e.NewBatch(0), 0
+	for _, game := range Games(context.Background(), e, 1, steps) {
+		for _, s := range game {
+			batch.Load([]engine.State{s.From})
+			choosers := 0
+			for _, role := range engine.Players(e) {
+				if len(batch.Legal(0, role, nil)) > 1 {
+					choosers++
+				}
+			}
+			if choosers > 1 {
+				balance++
+			} else {
+				balance -= choosers
+			}
+		}
+	}
+	return balance > 0
+}
