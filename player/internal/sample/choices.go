@@ -6,7 +6,7 @@ import (
 	"throng/internal/engine"
 )
 
-// MostlyAtOnce reports whether several players have a choice in most of the first steps of a random game.
+// MostlyAtOnce reports whether, in the first steps of a random game, most of the players' choices are made beside another's.
 func MostlyAtOnce(e engine.Engine) bool {
 	const steps = 24
 	batch, balance := e.NewBatch(0), 0
@@ -20,7 +20,7 @@ func MostlyAtOnce(e engine.Engine) bool {
 				}
 			}
 			if choosers > 1 {
-				balance++
+				balance += choosers
 			} else {
 				balance -= choosers
 			}

@@ -115,7 +115,7 @@ func (t *gameThinker) trainAndJudge(ctx context.Context) (guide evaluator.Evalua
 	return t.judge(ctx, t.untried)
 }
 
-// judge returns the net alone if it was asked for, or beats playouts where a trial is held. Otherwise it returns
+// judge returns the net alone if it was asked for, or beats playouts between two players. Otherwise it returns
 // a blend of the two, which needs no trial, unless the players are opposed. That leaves nil, for playouts.
 func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide evaluator.Evaluator, decided bool, err error) {
 	net := trainer.Net()
@@ -123,10 +123,10 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 		return net, true, nil
 	}
 	if !net.Traits().Opposed && trainer.Steps() >= minBlendSteps {
-		guide = evaluator.Blend{Estimate: net}
+		guide = withoutTrial(t.engine, net)
 	}
 	steps, games := trainer.Progress()
-	if alwaysBlends(t.engine) || games == 0 {
+	if len(engine.Players(t.engine)) > 2 || games == 0 {
 		return guide, false, nil
 	}
 	ctx, cancel := serial.Share(ctx, trialShare)
@@ -141,6 +141,14 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 		guide = net
 	}
 	return guide, trial.games() >= minTrialGames, err
+}
+
+// withoutTrial returns how a net guides players who are not opposed. Among three or more who move at once, playouts only blur it.
+func withoutTrial(e engine.Engine, net *neural.Net) evaluator.Evaluator {
+	if len(engine.Players(e)) > 2 && !alwaysBlends(e) {
+		return net
+	}
+	return evaluator.Blend{Estimate: net}
 }
 
 // needsNoPlayouts reports whether a net is known to guide the search alone.

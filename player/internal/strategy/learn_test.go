@@ -86,11 +86,13 @@ func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
 	}
 }
 
-func TestOnlyThreeWhoTakeTurnsAlwaysBlend(t *testing.T) {
+func TestThreeBlendOnlyIfTheyTakeTurns(t *testing.T) {
 	atOnce := `(role a) (role b) (role c) (init begun) (<= (legal ?r left) (role ?r)) (<= (legal ?r right) (role ?r))
 		(<= (next (went ?r)) (does ?r left)) (<= terminal (not (true begun))) (<= (goal ?r 50) (role ?r))`
-	if !alwaysBlends(enginetest.Load(t, "trio", "")) || alwaysBlends(enginetest.Load(t, "tictactoe", "")) || alwaysBlends(enginetest.Compile(t, atOnce, "")) {
-		t.Error("the wrong games go without a trial")
+	for e, want := range map[engine.Engine]string{enginetest.Load(t, "trio", ""): "blend", enginetest.Compile(t, atOnce, ""): "net"} {
+		if got := withoutTrial(e, trained(t, e, 100)).Traits().Name; got != want {
+			t.Errorf("%v are guided by the %s", e.Roles(), got)
+		}
 	}
 }
 

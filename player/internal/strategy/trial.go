@@ -12,6 +12,7 @@ import (
 	"throng/player/internal/evaluator"
 	"throng/player/internal/mcts"
 	"throng/player/internal/relevance"
+	"throng/player/internal/sample"
 )
 
 const (
@@ -45,9 +46,11 @@ type trial struct {
 	// length is about that of a game.
 	length int
 
-	// leaves is what the side with playouts searches for a move, and pace what the challenger does for each.
-	leaves int
-	pace   float64
+	// atOnce says that the players mostly choose at once.
+	atOnce bool
+	// leaves is about what playouts search for a move. Under a deadline each side has the time for that instead.
+	leaves  int
+	perMove time.Duration
 
 	wins, losses, draws int
 	// These sum the challenger's leads in goal points, and their squares.
@@ -68,8 +71,9 @@ func (t *trial) passed() bool {
 }
 
 // promising is enough for one match. Games may be so long that the challenger has won all there was time for.
+// Where players choose at once, playouts gain too little from a real clock for it to need more than to be ahead.
 func (t *trial) promising() bool {
-	return t.passed() || t.wins > 0 && t.losses == 0 && t.draws == 0
+	return t.passed() || t.atOnce && t.sum > 0 || t.wins > 0 && t.losses == 0 && t.draws == 0
 }
 
 func (t *trial) games() int    { return t.wins + t.losses + t.draws }
@@ -77,17 +81,15 @@ func (t *trial) decided() bool { return math.Abs(t.lead()) > decisiveLead-0.01 }
 func (t *trial) threads() int  { return min(t.Threads, decisiveLead) }
 
 func (t *trial) run(ctx context.Context) (err error) {
-	t.leaves, t.pace = t.Nodes/10, usualPace
+	t.leaves, t.atOnce = t.Nodes/10, sample.MostlyAtOnce(t.engine)
+	rate := math.Inf(1)
 	if deadline, timed := ctx.Deadline(); timed && t.Nodes <= 0 {
-		var rates [2]float64
-		for i, leaves := range []evaluator.Evaluator{evaluator.Playouts{}, t.challenger} {
-			if rates[i], err = t.measureRate(ctx, leaves); err != nil {
-				return err
-			}
+		if rate, err = t.measureRate(ctx); err != nil {
+			return err
 		}
 		// Most games are proven, and most trials decided, well before their end.
 		moves := float64(t.length*maxTrialGames) / 4 / float64(t.threads())
-		t.leaves, t.pace = int(rates[0]*time.Until(deadline).Seconds()/moves), rates[1]/rates[0]
+		t.leaves = int(rate * time.Until(deadline).Seconds() / moves)
 	}
 	batch := t.engine.NewBatch(0)
 	batch.Load([]engine.State{t.root})
@@ -95,6 +97,7 @@ func (t *trial) run(ctx context.Context) (err error) {
 		t.leaves = max(t.leaves, leavesPerMove*len(batch.Legal(0, role, nil)))
 	}
 	t.leaves = min(max(t.leaves, minTrialLeaves), maxTrialLeaves)
+	t.perMove = time.Duration(float64(t.leaves) / rate * float64(time.Second))
 	return t.playAll(ctx)
 }
 
@@ -108,11 +111,24 @@ func (t *trial) newTree(leaves evaluator.Evaluator, seed int) *mcts.Tree {
 	return tree
 }
 
-// measureRate returns the leaves a second of a short search.
-func (t *trial) measureRate(ctx context.Context, leaves evaluator.Evaluator) (float64, error) {
-	tree, began := t.newTree(leaves, 0), time.Now()
+// measureRate returns the leaves a second of a short search with playouts.
+func (t *trial) measureRate(ctx context.Context) (float64, error) {
+	tree, began := t.newTree(evaluator.Playouts{}, 0), time.Now()
 	err := tree.Search(ctx, 5*minTrialLeaves)
 	return float64(1+tree.Verdict(0).Leaves) / max(time.Since(began).Seconds(), 1e-6), err
+}
+
+// search gives a side its effort for one move. What a leaf costs can change tenfold in a game, so time is fairer where there is a clock.
+func (t *trial) search(ctx context.Context, tree *mcts.Tree, pace int) error {
+	if t.perMove == 0 {
+		return tree.Search(ctx, pace*t.leaves)
+	}
+	timed, cancel := context.WithTimeout(ctx, t.perMove)
+	defer cancel()
+	if err := tree.Search(ctx, 1); err != nil {
+		return err
+	}
+	return tree.Search(timed, 0)
 }
 
 // playAll plays one game at a time on each thread.
@@ -157,7 +173,7 @@ func (t *trial) play(ctx context.Context, game int) (lead float64, err error) {
 		return lead
 	}
 	sides := [2]*mcts.Tree{t.newTree(t.challenger, 2*game), t.newTree(evaluator.Playouts{}, 2*game+1)}
-	budgets := [2]int{max(int(float64(t.leaves)*t.pace), 1), t.leaves}
+	paces := [2]int{usualPace, 1}
 	opening := rand.New(rand.NewPCG(t.Seed, uint64(game/len(players))))
 	draws := rand.New(rand.NewPCG(t.Seed+1, uint64(game)))
 	batch, state := t.engine.NewBatch(0), t.root
@@ -169,12 +185,12 @@ func (t *trial) play(ctx context.Context, game int) (lead float64, err error) {
 			if len(legal) == 0 || batch.Terminal(0) {
 				return leadOf(func(role int) float64 { return float64(batch.Goal(0, role)) }), nil
 			}
-			// Each round of games has an opening of its own, or all would go much alike.
+			// Each round of games has an opening of its own, or all would go much alike. Moves made at once vary anyway.
 			move := legal[opening.IntN(len(legal))]
-			if len(legal) > 1 && step >= 2 && role != t.engine.Chance() {
+			if len(legal) > 1 && (step >= 2 || t.atOnce) && role != t.engine.Chance() {
 				side := min(role^challenger, 1)
 				if sides[side].SetRoot(state); sides[side].Verdict(role).Values == nil {
-					if err := sides[side].Search(ctx, budgets[side]); err != nil || ctx.Err() != nil {
+					if err := t.search(ctx, sides[side], paces[side]); err != nil || ctx.Err() != nil {
 						return 0, err
 					}
 				}

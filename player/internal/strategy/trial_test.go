@@ -75,5 +75,8 @@ func TestAVerdictNeedsALeadThatGrowsWithTheGames(t *testing.T) {
 		if trial.promising() != c.promising || trial.passed() != c.passed {
 			t.Errorf("%d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
 		}
+		if trial.atOnce = true; trial.promising() != (c.wins > c.losses) || trial.passed() != c.passed {
+			t.Errorf("with moves at once, %d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
+		}
 	}
 }
