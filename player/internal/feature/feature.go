@@ -50,7 +50,9 @@ type input struct {
 type family []input
 
 // sources lists the ideas for derived inputs.
-var sources = []func(*designer, context.Context) []family{(*designer).reach, (*designer).threats, (*designer).connections, (*designer).outlooks}
+var sources = []func(*designer, context.Context) []family{
+	(*designer).reach, (*designer).threats, (*designer).connections, (*designer).outlooks, (*designer).statuses,
+}
 
 // designer holds what the sources know of a game.
 type designer struct {
@@ -160,9 +162,14 @@ func (d *Design) compile(ctx context.Context) (err error) {
 // enough to be cheap: the net's time goes by the inputs that a move changes.
 func (d *designer) isWorthwhile(f family) bool {
 	const minChanges, maxChanges = 0.01, 5
-	changes := 0
-	for _, in := range f {
-		changes += d.of(in.wire).changes()
-	}
+	changes := d.changes(f)
 	return float64(changes) >= minChanges*pairs && changes <= maxChanges*pairs
+}
+
+// changes counts those of a family's inputs in the sampled steps.
+func (d *designer) changes(f family) (count int) {
+	for _, in := range f {
+		count += d.of(in.wire).changes()
+	}
+	return count
 }

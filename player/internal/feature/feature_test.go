@@ -184,6 +184,25 @@ func TestAGameForRoomHasTheSquaresWithinTwoMoves(t *testing.T) {
 	}
 }
 
+func TestAStatusSaysThatAPlayerIsOut(t *testing.T) {
+	rules := `(role a) (role b) (role c) (<= (init (at ?r 0)) (role ?r)) (<= (out ?r) (true (at ?r ?x)) (true (hole ?r ?x)))
+		(<= (legal ?r (go ?x)) (role ?r) (place ?x) (not (out ?r))) (<= (legal ?r rest) (out ?r))
+		(<= (next (at ?r ?x)) (does ?r (go ?x))) (<= (next (at ?r ?x)) (does ?r rest) (true (at ?r ?x)))
+		(<= (next (hole ?r ?x)) (true (at ?r ?x))) (<= (next (hole ?r ?x)) (true (hole ?r ?x)))
+		(<= terminal (out a) (out b) (out c)) (<= (goal ?r 100) (true (hole ?r 1))) (<= (goal ?r 0) (role ?r) (not (true (hole ?r 1))))`
+	for x := range 20 {
+		rules += fmt.Sprintf("(place %d)", x)
+	}
+	e := enginetest.Compile(t, rules, "")
+	state, err := e.State([]term.Term{"(at a 3)", "(at b 4)", "(at c 5)", "(hole a 4)", "(hole b 4)"})
+	if got := named(trueAt(e, of(t, e, Options{Memory: 1 << 30}), state), "(?status"); err != nil || !slices.Equal(got, []term.Term{"(?status b rest)"}) {
+		t.Errorf("got %v and %v", got, err)
+	}
+	if got := named(of(t, enginetest.Load(t, "reversi", ""), Options{Memory: 1 << 30}).Names, "(?status"); len(got) > 0 {
+		t.Errorf("%v only tell the turn", got)
+	}
+}
+
 func TestSymmetriesKeepTheGoals(t *testing.T) {
 	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 16, "nineboard": 16, "trio": 8} {
 		e := enginetest.Load(t, game, "")

@@ -13,7 +13,7 @@ const (
 	// Exploration is in mean errors of the evaluator, which differ twentyfold between games. Its weight counts by explorationScale.
 	minimaxExploration, explorationScale = 0.55, 0.15
 	// It is mixedExploration times that at a mixed node without cells, since a move is only as good as the replies that it has met.
-	mixedExploration = 3
+	mixedExploration = 10
 	// virtualLoss is how much worse than its value a descent under way is taken to end.
 	virtualLoss = 0.3
 	// visitBonus is what each factor of e in its visits adds to a move when one is picked to play.
