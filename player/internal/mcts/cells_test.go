@@ -96,3 +96,32 @@ func TestAWideNodeIsNotValuedAsIfPlayedAtRandom(t *testing.T) {
 		t.Errorf("got %+v", s.Moves[:3])
 	}
 }
+
+type even struct{}
+
+func (even) Traits() evaluator.Traits { return evaluator.Traits{Opposed: true} }
+
+func (even) NewFunc() func(*evaluator.Leaves) {
+	return func(l *evaluator.Leaves) { l.Values = append(l.Values, slices.Repeat([]float32{0.5}, 2*l.Count)...) }
+}
+
+func TestALostPlayerLeavesRoomForAnError(t *testing.T) {
+	e := compile(t, matrixGame([][]int{{0, 0, 0}, {0, 100, 0}, {0, 0, 0}}), "portable")
+	for seed := range uint64(8) {
+		tree := New(e, Options{Threads: 1, Seed: seed, Evaluator: even{}})
+		search(t, tree, 100)
+		if s := tree.Verdict(0); !s.Proven || s.Values[0] != 0 || s.Moves[0].Move != "1" {
+			t.Errorf("got %+v", s)
+		}
+	}
+}
+
+func TestAMatrixOfEndsIsProvenWithItsEquilibrium(t *testing.T) {
+	tree := New(compile(t, matrixGame([][]int{{50, 25, 100}, {75, 50, 45}, {0, 55, 50}}), "portable"), Options{Threads: 1, Evaluator: even{}})
+	search(t, tree, 100)
+	for role := range 2 {
+		if s := tree.Verdict(role); !s.Proven || s.Values[role] != 50 || s.Moves[0].Move != "1" || math.Abs(s.Moves[0].Probability-10./16) > 0.001 {
+			t.Errorf("got %+v", s)
+		}
+	}
+}

@@ -85,6 +85,7 @@ func (w *worker) tightenMixed(n *node) {
 }
 
 // playSafest solves a node at which each role can make sure of all that it can get, by the fastest such move.
+// Of losing moves that look alike it takes one that an error could still save.
 func (w *worker) playSafest(n *node) {
 	rows, proof := w.rows, uint32(2)
 	for role, edges := range n.edgesByRole {
@@ -95,7 +96,7 @@ func (w *worker) playSafest(n *node) {
 			if 2*int(e.floor) <= int(w.top[role]) {
 				faster = 0
 			}
-			if e.guess = 0; cmp.Or(cmp.Compare(e.floor, leader.floor), faster, cmp.Compare(e.mean, leader.mean)) > 0 {
+			if e.guess = 0; cmp.Or(cmp.Compare(e.floor, leader.floor), faster, cmp.Compare(e.mean, leader.mean), cmp.Compare(e.ceiling, leader.ceiling)) > 0 {
 				best = i
 			}
 		}

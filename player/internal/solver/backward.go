@@ -126,6 +126,7 @@ func (b *backwardPass) backUp(g *graph, n node) verdictID {
 	if n.shape == shapeMatrix {
 		if settles {
 			if cell, found := m.equilibrium(); found {
+				g.trusting = g.trusting || m.needsTrust(cell)
 				return b.cells[cell]
 			}
 		}

@@ -22,6 +22,8 @@ type graph struct {
 	simultaneous, cyclic    bool
 	waits                   waits
 	pageBytes               int64
+	// trusting says that some value rests on an equilibrium in which a role is hurt if another leaves it.
+	trusting bool
 }
 
 // graphPage describes pageSize consecutive states.

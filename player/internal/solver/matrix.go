@@ -120,3 +120,14 @@ func (m matrix) equilibrium() (best int, found bool) {
 	}
 	return best, found
 }
+
+// needsTrust reports whether some role's move in a cell could give it less against other replies.
+func (m matrix) needsTrust(cell int) bool {
+	for role, count := range m.counts {
+		worst := m.worstReplies(role)[cell/m.stride(role)%count]
+		if m.at(worst).low[role] < m.at(cell).low[role] {
+			return true
+		}
+	}
+	return false
+}

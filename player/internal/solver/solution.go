@@ -121,7 +121,8 @@ func (s *Solution) Moves(state engine.State, role int) []MoveValue {
 }
 
 // Best returns the first of Moves. It is sure unless another choice, or a mix
-// of them, might do better, or the state is not in the solution.
+// of them, might do better, or the state is not in the solution. Where the values count on
+// the roles agreeing later, a move that looks as good as any may only put that off.
 func (s *Solution) Best(state engine.State, role int) (move engine.Move, sure bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -131,7 +132,7 @@ func (s *Solution) Best(state engine.State, role int) (move engine.Move, sure bo
 	}
 	best := s.rank(p, role, false)[0].move
 	assured := p.at(p.worstReplies(role)[best]).low[role]
-	return p.legal[role][best], len(p.legal[role]) == 1 || s.cautious() || assured >= s.verdict(state).high[role]
+	return p.legal[role][best], len(p.legal[role]) == 1 || s.cautious() || !s.graph.trusting && assured >= s.verdict(state).high[role]
 }
 
 // Line returns the joint moves made when every role plays its best move. It
