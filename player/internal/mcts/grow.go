@@ -247,7 +247,7 @@ func (w *worker) finish(r ref) ref {
 		return r
 	}
 	if n.mover == mixed {
-		if n.tried = min(n.visits, 1); n.links != 0 {
+		if n.tried = n.visits; n.links != 0 {
 			w.eachLink(n.links, func(l *link) {
 				if w.noteProof(n, l, w.node(l.child)); n.hasCells() {
 					n.cells()[l.joint].visits = 0

@@ -79,9 +79,6 @@ func (p *minimax) fill() error {
 func (p *minimax) probed() { p.pending.ReadStates(p.traits.Read) }
 
 func (p *minimax) expand() error {
-	if p.pending.Count == 0 {
-		return nil // all are wide
-	}
 	if err := p.evaluate(); err != nil {
 		return err
 	}
@@ -94,9 +91,6 @@ func (p *minimax) expand() error {
 	for i, n := range p.fresh {
 		g := p.pending.Groups[i]
 		values := p.pending.Values[g.First*p.roles:][:g.Count*p.roles]
-		if g.Count == 0 {
-			continue
-		}
 		if n.visits = 1; n.mover == mixed {
 			p.guessJoints(n, places[:len(values)], values)
 			places = places[len(values):]

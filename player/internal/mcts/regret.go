@@ -118,16 +118,18 @@ func (r *regrets) average(root *node, role int, edges []edge) (weights []float64
 	const leavesPerMove, least, most, maxLoss = 160, 0.03, 0.5, 0.02
 	// A move needs this share of the likeliest one's weight. What exploring leaves shrinks as the search goes on.
 	noise := min(max(math.Sqrt(leavesPerMove*float64(len(edges))/float64(r.leaves+1)), least), most)
-	best := slices.MaxFunc(edges, func(a, b edge) int { return cmp.Compare(a.mean, b.mean) })
-	for i, e := range edges {
-		weight := r.byRole[role][i].weight
-		if root.hasCells() {
-			// Exploring leaves nothing in an equilibrium, but a move that was in it may have been refuted since.
-			if noise, weight = least, weight+float64(e.guess.share()); e.mean < best.mean-maxLoss {
-				weight = 0
+	for _, move := range r.byRole[role] {
+		weights = append(weights, move.weight)
+	}
+	if root.hasCells() {
+		// Exploring leaves nothing in an equilibrium, but a move that was in it may have been refuted since.
+		noise = least
+		best := slices.MaxFunc(edges, func(a, b edge) int { return cmp.Compare(a.mean, b.mean) })
+		for i, e := range edges {
+			if weights[i] += float64(e.guess.share()); e.mean < best.mean-maxLoss {
+				weights[i] = 0
 			}
 		}
-		weights = append(weights, weight)
 	}
 	needed := noise * slices.Max(weights)
 	for i, weight := range weights {

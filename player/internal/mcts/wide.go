@@ -14,6 +14,7 @@ func (w *worker) isWide(n *node) bool {
 }
 
 // reached values the wide nodes that these descents have just built, while the batch holds their positions.
+// They then need no probing.
 func (p *minimax) reached(descents []*descent) error {
 	if !slices.ContainsFunc(p.fresh, p.isWide) {
 		return nil
@@ -35,6 +36,7 @@ func (p *minimax) reached(descents []*descent) error {
 			p.guessWide(p.node(d.built), p.pending.Values[lane*p.roles:])
 		}
 	}
+	p.fresh = slices.DeleteFunc(p.fresh, p.isWide)
 	return nil
 }
 

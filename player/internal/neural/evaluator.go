@@ -14,9 +14,7 @@ func (n *Net) NewFunc() func(*evaluator.Leaves) {
 		a.reset(n)
 		l.Values = append(l.Values, make([]float32, n.roles*l.Count)...)
 		for _, g := range l.Groups {
-			if g.Count == 0 {
-				continue
-			} else if g.Mover < 0 {
+			if g.Mover < 0 {
 				g.Mover = n.several()
 			}
 			children := l.States(g)

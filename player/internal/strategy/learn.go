@@ -145,7 +145,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 
 // withoutTrial returns how a net guides players who are not opposed. Among three or more who move at once, playouts only blur it.
 func withoutTrial(e engine.Engine, net *neural.Net) evaluator.Evaluator {
-	if len(engine.Players(e)) > 2 && !alwaysBlends(e) {
+	if len(engine.Players(e)) > 2 && sample.MostlyAtOnce(e) {
 		return net
 	}
 	return evaluator.Blend{Estimate: net}
