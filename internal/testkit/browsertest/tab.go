@@ -163,6 +163,17 @@ func (tab *Tab) Count(selector string) int {
 // Click presses the mouse on the middle of the first match, once it is laid out.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
+	tab.clickFound(Query(selector))
+}
+
+// ClickText is Click for the first match that contains the text.
+func (tab *Tab) ClickText(selector, text string) {
+	tab.t.Helper()
+	tab.clickFound(fmt.Sprintf("[...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s))", Quote(selector), Quote(text)))
+}
+
+func (tab *Tab) clickFound(query string) {
+	tab.t.Helper()
 	// It is found and measured in one go, since the page may draw it anew at any time.
 	tab.Wait(`(element => {
 		if (!element?.getClientRects().length) return false;
@@ -170,7 +181,7 @@ func (tab *Tab) Click(selector string) {
 		const box = element.getBoundingClientRect();
 		window.clickAt = [box.x + box.width / 2, box.y + box.height / 2];
 		return true;
-	})(` + Query(selector) + ")")
+	})(` + query + ")")
 	at := Eval[[2]float64](tab, "window.clickAt")
 	tab.do(func(ctx context.Context) error { return tab.window.click(ctx, at[0], at[1]) })
 }

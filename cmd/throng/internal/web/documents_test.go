@@ -2,7 +2,6 @@ package web
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -10,13 +9,6 @@ import (
 
 	"throng/internal/testkit/browsertest"
 )
-
-// pick clicks the first of a selector's matches that holds a text.
-func (p page) pick(selector, text string) {
-	p.t.Helper()
-	p.Wait(fmt.Sprintf(`[...document.querySelectorAll(%s)].find(e => e.textContent.includes(%s))?.toggleAttribute("data-picked", true)`, browsertest.Quote(selector), browsertest.Quote(text)))
-	p.Click(selector + "[data-picked]")
-}
 
 func (p page) texts(selector string) []string {
 	p.t.Helper()
@@ -60,7 +52,7 @@ func TestPageKeepsWhatAnotherTabTyped(t *testing.T) {
 	a.Click("#versions")
 	a.WaitFor("dialog")
 	a.Screenshot("versions")
-	a.pick("dialog .versions button", "% mine")
+	a.ClickText("dialog .versions button", "% mine")
 	a.want("restored text", a.rules(), "% mine\n")
 }
 
@@ -90,7 +82,7 @@ func TestPageGivesEachGameOneIdentity(t *testing.T) {
 	p.Click("nav a")
 	p.WaitFor("#own-list a")
 	p.Screenshot("lobby")
-	p.pick("#own-list a", "count.kif")
+	p.ClickText("#own-list a", "count.kif")
 	p.WaitText("#play:not([hidden]) #play-status", "You score 77")
 	p.Click("nav a[data-section=write]")
 	p.Click("#revert")
@@ -165,6 +157,6 @@ func TestPageMigratesTheFirstReleasesDrafts(t *testing.T) {
 	p.WaitText("#state", "(at 2)") // the saved rules and their moves
 	p.want("number of documents", len(p.documents()), 4)
 	p.Click("#open-document")
-	p.pick("dialog a", "Recovered draft")
+	p.ClickText("dialog a", "Recovered draft")
 	p.WaitText(".cm-content", "(goal r 11)")
 }

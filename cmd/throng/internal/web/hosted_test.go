@@ -73,7 +73,7 @@ func TestPagePlaysAHiddenGameAndThenShowsIt(t *testing.T) {
 	p.Screenshot("hidden")
 	p.want("percept after a reload", p.Text("#play-stage .facts code"), hint)
 	p.want("the page names the place", strings.Contains(p.Text("#play"), "attic") || strings.Contains(p.Text("#play"), "cellar"), false)
-	p.pick("#play button.move", strings.Replace(hint, "hint", "guess", 1))
+	p.ClickText("#play button.move", strings.Replace(hint, "hint", "guess", 1))
 	p.WaitText("#play-status", "You win, 100–0")
 	p.Click("#replay")
 	p.WaitText("#match-moves", "(conceal ")
@@ -82,6 +82,7 @@ func TestPagePlaysAHiddenGameAndThenShowsIt(t *testing.T) {
 	p.Screenshot("hidden-replay")
 
 	p.Click("#match .heading a")
+	p.WaitFor("#watch:not([hidden])")
 	p.choose("#exhibition-seconds", "0.3")
 	p.run(`document.querySelector("#exhibition-game option:last-child").selected = true`)
 	p.Click("#start-match")
@@ -98,7 +99,7 @@ func TestPageRollsTheDiceItself(t *testing.T) {
 		(<= terminal (true (purse ?n))) (<= (goal gambler ?n) (true (purse ?n)))`)
 	p.await(0)
 	p.want("roles", p.texts("#roles button"), []string{"gambler"})
-	p.pick("#play button.move", "roll")
+	p.ClickText("#play button.move", "roll")
 	p.WaitText("#play-status", "Game over. You score")
 	p.WaitText("#play-moves", "(show ")
 }
