@@ -17,6 +17,8 @@ const (
 	maxProbedJoints = 96
 	// strayShare of picks are random, lest the roles' choices keep in step.
 	strayShare = 0.03
+	// waryShare takes its place in a wary tree.
+	waryShare = 0.4
 	// minGuessRate is the least that one result moves the guess of a role's move.
 	minGuessRate = 1.0 / 16
 )
@@ -105,7 +107,7 @@ func (w *worker) leaveMixed(d *descent, n *node) (child ref, moved bool) {
 		case w.mixes(n) && !n.hasCells():
 			p = w.drawByRegret(role, len(edges))
 		case len(edges) == 1:
-		case role == w.chance || w.random.Float32() < strayShare:
+		case role == w.chance || w.random.Float32() < w.strays():
 			p.place = w.random.IntN(len(edges))
 		default:
 			p.place = w.policy.choose(n, role, edges)
@@ -118,6 +120,17 @@ func (w *worker) leaveMixed(d *descent, n *node) (child ref, moved bool) {
 	l := w.linkOf(n, joint)
 	d.path = append(d.path, step{node: n, link: l})
 	return l.child, true
+}
+
+// BeWary has the tree expect that players who are not opposed will often fail to agree on their moves.
+// In a small game it would otherwise find a line that suits all, however long they put it off.
+func (t *Tree) BeWary() { t.wary = true }
+
+func (t *Tree) strays() float32 {
+	if t.wary && t.tiesMatter() {
+		return waryShare
+	}
+	return strayShare
 }
 
 // linkOf returns a joint move's link, which it makes if need be.

@@ -127,7 +127,9 @@ func (t *gameThinker) solve(ctx context.Context) (err error) {
 	}
 	ctx, cancel := serial.Share(ctx, part)
 	defer cancel()
-	t.solution, err = t.solver.Try(ctx, t.state, t.Nodes)
+	if t.solution, err = t.solver.Try(ctx, t.state, t.Nodes); t.solution != nil {
+		t.tree.BeWary() // it is left only what the table cannot decide
+	}
 	t.consult()
 	return err
 }

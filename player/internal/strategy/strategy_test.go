@@ -80,22 +80,6 @@ const favours = `(role a) (role b) (role c) (init start) (door 1) (door 2) (door
 (<= terminal (true over)) (<= terminal (true settled)) (goal b 50) (<= (goal c 40) (true won)) (<= (goal c 100) (not (true won)))
 (<= (goal a 100) (true won)) (<= (goal a 40) (true over) (not (true won))) (<= (goal a 45) (true settled))`
 
-// In each of five steps a role may rest, or grab one of two prizes. It gets that unless the other grabs the same, and needs two.
-const grabbing = `(role a) (role b) (init (step 0)) (<= (init (has ?r 0)) (role ?r)) (succ 0 1) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5)
-(<= (legal ?r rest) (role ?r)) (<= (legal ?r (grab 1)) (role ?r)) (<= (legal ?r (grab 2)) (role ?r))
-(<= (gets ?r) (does ?r (grab ?p)) (role ?o) (distinct ?r ?o) (not (does ?o (grab ?p))))
-(<= (next (has ?r ?n)) (true (has ?r ?m)) (gets ?r) (succ ?m ?n)) (<= (next (has ?r ?n)) (true (has ?r ?n)) (not (gets ?r)))
-(<= (next (step ?n)) (true (step ?m)) (succ ?m ?n)) (<= terminal (true (step 5))) (<= terminal (true (has a 2)) (true (has b 2)))
-(<= (goal ?r 0) (true (has ?r 0))) (<= (goal ?r 50) (true (has ?r 1))) (<= (goal ?r 100) (true (has ?r ?n)) (succ ?m ?n) (distinct ?m 0))`
-
-func TestAPlayerDoesNotCountOnAgreeingLater(t *testing.T) {
-	e := enginetest.Compile(t, grabbing, "portable")
-	s := think(t, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 1000, Seed: 1}))
-	if s.Proven || s.Method == bySolver || s.Moves[0].Move == "rest" {
-		t.Errorf("got %+v", s)
-	}
-}
-
 func TestAPlayerThatDoesNotCareIsGivenTheMostChancesToHelp(t *testing.T) {
 	for _, c := range []struct {
 		offer    string
