@@ -260,7 +260,7 @@ func (t *Tree) compareProofs(a, b *edge, mover int) int {
 			return order
 		}
 	}
-	if 2*int(a.floor) > int(t.top[mover]) {
+	if 2*a.mean > unit(t.top[mover])+rounding { // among three or more, the floor of a solved move may be far lower
 		return cmp.Compare(a.distance, b.distance)
 	}
 	return cmp.Compare(b.distance, a.distance)

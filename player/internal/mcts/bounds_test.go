@@ -123,3 +123,19 @@ func TestAPlayerThatMovesBesideChanceDoesNotMix(t *testing.T) {
 		t.Errorf("got %+v and %+v", tree.Verdict(0), tree.Verdict(1))
 	}
 }
+
+func TestAPlayerThatIsAheadHurriesAlsoWhereItsFloorIsLow(t *testing.T) {
+	// Once c can win, its other move is not searched, and so nothing proves that b gets 60.
+	e := compile(t, `(role a) (role b) (role c) (init (at start))
+		(way start b quick last) (way start b slow late) (way late a on last) (way last c win won) (way last c dawdle open)
+		(way open c left lost) (way open c right full)
+		(<= (moves ?r) (true (at ?p)) (way ?p ?r ?m ?q)) (<= (legal ?r ?m) (true (at ?p)) (way ?p ?r ?m ?q))
+		(<= (legal ?r wait) (role ?r) (not (moves ?r))) (<= (next (at ?q)) (true (at ?p)) (does ?r ?m) (way ?p ?r ?m ?q))
+		(pays won 60 100) (pays lost 0 0) (pays full 100 0) (<= terminal (true (at ?p)) (pays ?p ?b ?c)) (goal a 0)
+		(<= (goal b ?b) (true (at ?p)) (pays ?p ?b ?c)) (<= (goal c ?c) (true (at ?p)) (pays ?p ?b ?c))`, "portable")
+	tree := New(e, Options{Threads: 1})
+	search(t, tree, 1000)
+	if best := tree.Verdict(1).Moves[0]; best.Move != "quick" || best.Value != 60 || best.Floor != 0 {
+		t.Errorf("got %+v", best)
+	}
+}
