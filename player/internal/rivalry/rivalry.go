@@ -35,8 +35,8 @@ func Of(e engine.Engine) engine.Engine {
 		return nil
 	}
 	for _, role := range players {
-		// A search takes a role's highest goal for its bound.
-		if goals := e.Network().Roles[role].Goals; len(goals) == 0 || goals[len(goals)-1].Value != 100 {
+		// A role with one goal does not care, and a search takes the highest for its bound.
+		if goals := e.Network().Roles[role].Goals; len(goals) < 2 || goals[len(goals)-1].Value != 100 {
 			return nil
 		}
 	}
@@ -74,10 +74,14 @@ func (all ends) opposed() bool {
 	return uneven*unevenOneIn <= len(all.first)
 }
 
-// correlation is NaN if a goal never varies.
+// correlation is 0 if only one goal varies, and NaN if neither does.
 func (all ends) correlation() float64 {
 	x, y := all.first, all.second
-	return sample.Covariance(x, y) / math.Sqrt(sample.Covariance(x, x)*sample.Covariance(y, y))
+	xx, yy := sample.Covariance(x, x), sample.Covariance(y, y)
+	if (xx == 0) != (yy == 0) {
+		return 0
+	}
+	return sample.Covariance(x, y) / math.Sqrt(xx*yy)
 }
 
 // A contest is a game whose batches give other goals.

@@ -61,3 +61,16 @@ func TestAContestPaysTheLead(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoalThatRandomGamesNeverReachStillMakesARival(t *testing.T) {
+	sheet := `(role a) (role b) (init (step 0)) (<= (legal ?r left) (role ?r)) (<= (legal ?r right) (role ?r))
+		(<= (next (step ?n)) (true (step ?m)) (after ?m ?n)) (<= terminal (true (step 30)))
+		(<= (next strayed) (true strayed)) (<= (next strayed) (does a left)) (<= (next lucky) (does b left))
+		(<= (goal a 0) (true strayed)) (<= (goal a 100) (not (true strayed))) (<= (goal b 100) (true lucky)) (<= (goal b 0) (not (true lucky)))`
+	for step := range 30 {
+		sheet += fmt.Sprintf(" (after %d %d)", step, step+1)
+	}
+	if Of(enginetest.Compile(t, sheet, "portable")) == nil {
+		t.Error("there is no contest")
+	}
+}
