@@ -28,6 +28,8 @@ const (
 	firstTrainingShare, trialShare, turnTrainingShare = 0.6, 0.75, 0.45
 	// minBlendSteps is the self-play below which a net would only add noise to playouts.
 	minBlendSteps = 50_000
+	// A blend gains more by searching than by training: in its turns, and after enoughBlendSteps also between them.
+	enoughBlendSteps = 2_000_000
 	// Under a node budget, these are the steps of self-play for each node.
 	firstSteps, turnSteps = 20, 0.25
 )
@@ -46,14 +48,14 @@ func (t *gameThinker) learn(ctx context.Context, pondering bool) error {
 		return t.adoptNet(ctx)
 	case t.trainer == nil:
 		return nil
+	case t.blended && (!pondering || t.trainer.Steps() >= enoughBlendSteps):
+		return nil
 	case pondering:
 		// Whoever watches the match has something to see meanwhile.
 		if err := t.tree.Search(ctx, firstLookLeaves); err != nil {
 			return err
 		}
 		return t.retrain(ctx, 1)
-	case t.blended:
-		return nil // its playouts gain more from a turn's time
 	}
 	return t.retrain(ctx, turnTrainingShare)
 }

@@ -128,3 +128,18 @@ func TestATrialIsNotHeldAgainInNoMoreTime(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func TestAWellTrainedBlendSearchesBetweenTurns(t *testing.T) {
+	e := enginetest.Load(t, "trio", "portable")
+	o := Options{Threads: 1, Memory: 64 << 20, Nodes: 5000, Seed: 1, NoSolver: true, Knowledge: new(memory)}
+	think(t, New(e, e.Initial(), o))
+	o.Knowledge.(*memory).learnt.Steps = enoughBlendSteps
+	thinker := New(e, e.Initial(), o)
+	first := think(t, thinker)
+	if _, err := thinker.Think(t.Context(), true); err != nil {
+		t.Fatal(err)
+	}
+	if second := thinker.Snapshot(0, false); second.Method != "blend" || second.TrainingSteps != first.TrainingSteps || second.Leaves < first.Leaves+5000 {
+		t.Errorf("%+v was followed by %+v", first, second)
+	}
+}
