@@ -22,32 +22,27 @@ func (p *averaging) fill() error {
 
 // choose returns the edge with the highest upper confidence bound, or -1 while
 // first values are still out.
-func (p *averaging) choose(n *node, role int, edges []edge) (best int) {
+func (p *averaging) choose(n *node, role int, edges []edge) int {
 	cut := p.cutoff(n, role)
 	reach := cmp.Or(p.options.Exploration, averagingExploration) * p.spread[role] * sqrt(roughLog(n.visits+2))
-	bestScore := float32(-2)
+	// Which move is best so far could not be predicted, so that takes no branch.
+	highest, fan := ranked(-2, 0), p.meanFan
 	for i := range edges {
 		e := &edges[i]
 		if e.visits == 0 {
 			return -1
 		}
-		score, visits := e.mean, float32(e.visits)
-		switch {
-		case cut.beats(e):
+		visits := float32(e.visits)
+		padded := visits + float32(float32(e.pending)*fan)
+		score := (float32(e.mean*visits) + float32(reach*sqrt(padded))) / padded
+		if cut.beats(e) {
 			continue
-		case e.solved():
+		} else if e.solved() {
 			score = solvedScore(e)
-		case e.pending == 0:
-			score += reach / sqrt(visits)
-		default:
-			padded := visits + float32(float32(e.pending)*p.meanFan)
-			score = score*visits/padded + reach/sqrt(padded)
 		}
-		if score > bestScore {
-			best, bestScore = i, score
-		}
+		highest = max(highest, ranked(score, i))
 	}
-	return best
+	return placeOf(highest)
 }
 
 func (p *averaging) try(d *descent, n *node) bool {
@@ -59,7 +54,6 @@ func (p *averaging) try(d *descent, n *node) bool {
 }
 
 func (p *averaging) admit(*node)                             {}
-func (p *averaging) steady(*node, *edge, *node, guess) bool  { return false }
 func (p *averaging) reached([]*descent) error                { return nil }
 func (p *averaging) probed()                                 {}
 func (p *averaging) expand() error                           { return nil }

@@ -22,16 +22,24 @@ func (w *worker) settle(d *descent) {
 	w.backUp(d, weight, 0, g)
 }
 
-// credit adds w.sums, the results of this many leaves, to a locked node. It
-// leaves the node's values in w.values, and returns its visits.
-func (w *worker) credit(n *node, leaves int) uint32 {
+// credit adds w.sums, the results of this many leaves, to a locked node at the end of a path.
+// It leaves in w.values those of the node's values that the last step needs, and returns its visits.
+func (w *worker) credit(n *node, path []step, leaves int) uint32 {
 	n.visits += uint32(leaves)
-	seats := n.seats()
-	for role := range seats {
-		if !n.solved() {
-			seats[role].sum += w.sums[role]
+	if seats := n.seats(); !n.solved() {
+		for role, sum := range w.sums[:len(seats)] {
+			seats[role].sum += sum
 		}
-		w.values[role] = n.value(role)
+	}
+	if len(path) == 0 {
+		return n.visits
+	}
+	if mover := int(path[len(path)-1].node.mover); mover != mixed {
+		w.values[mover] = n.value(mover)
+	} else {
+		for role := range w.values {
+			w.values[role] = n.value(role)
+		}
 	}
 	return n.visits
 }
@@ -39,7 +47,7 @@ func (w *worker) credit(n *node, leaves int) uint32 {
 // backUp ends a descent, unless it lingers. Its last node has been credited, and has
 // this many visits and this guess.
 func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
-	child := d.at
+	child, narrowed := d.at, true
 	w.seen += leaves
 	for ; len(d.path) > 0; d.path = d.path[:len(d.path)-1] {
 		s := &d.path[len(d.path)-1]
@@ -63,8 +71,8 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 			if !e.solved() { // as it can be while its child is rebuilt
 				e.mean = mean
 			}
-			if e.adoptBounds(child, int(n.mover)) || w.tiesMatter() && w.narrowing(child) > 0 {
-				w.tighten(n)
+			if narrowed = e.adoptBounds(child, int(n.mover)) || narrowed && w.tiesMatter() && w.narrowing(child) > 0; narrowed {
+				narrowed = w.takeProof(n, s.place)
 			}
 			g = w.policy.update(n, e, child, g)
 			if sure := w.bestSolved(n); sure != nil && e.mean < sure.mean {
@@ -72,9 +80,9 @@ func (w *worker) backUp(d *descent, leaves int, childVisits uint32, g guess) {
 			}
 		} else {
 			w.updateMixed(*s, child, d.popPicks(w.roles), leaves, g)
-			g = n.guess
+			g, narrowed = n.guess, true
 		}
-		childVisits = w.credit(n, leaves)
+		childVisits = w.credit(n, d.path[:len(d.path)-1], leaves)
 		w.unlock(n)
 		child = n
 	}
@@ -119,7 +127,7 @@ func (w *worker) abandon(d *descent) {
 	}
 	clear(w.sums)
 	w.lock(d.at)
-	visits, g := w.credit(d.at, 0), d.at.guess
+	visits, g := w.credit(d.at, d.path, 0), d.at.guess
 	w.unlock(d.at)
 	d.returning = true
 	w.backUp(d, 0, visits, g)

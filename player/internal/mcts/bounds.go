@@ -70,6 +70,23 @@ func solvedScore(e *edge) float32 {
 	return -1
 }
 
+// takeProof is told that more is proven below an edge of a locked node, and reports whether the node's bounds have narrowed.
+func (t *Tree) takeProof(n *node, place int) bool {
+	if t.edges(n)[place].solved() {
+		t.noteSolved(n, place)
+	}
+	before := t.narrowing(n)
+	t.tighten(n)
+	return t.narrowing(n) != before
+}
+
+// noteSolved is told of each edge of a locked node that has been solved.
+func (t *Tree) noteSolved(n *node, place int) {
+	if best := t.bestSolved(n); best == nil || t.compareSolved(&t.edges(n)[place], best, int(n.mover)) < 0 {
+		n.solvedMoves = uint32(place) + 1
+	}
+}
+
 // tighten works out a locked node's bounds from its edges.
 func (t *Tree) tighten(n *node) {
 	if n.solved() {
@@ -80,22 +97,14 @@ func (t *Tree) tighten(n *node) {
 		return
 	}
 	mover, seats, edges := int(n.mover), n.seats(), t.edges(n)
-	best, ceiling := &edges[0], uint8(0)
+	var floor, ceiling uint8
 	for i := range edges {
-		e := &edges[i]
-		ceiling = max(ceiling, e.ceiling)
-		if e.floor > best.floor || e.floor == best.floor && e.solved() && t.compareProofs(e, best, mover) < 0 {
-			best = e
-		}
-		if e.solved() && (t.bestSolved(n) == nil || cmp.Or(compareSolved(e, t.bestSolved(n)), t.compareProofs(e, t.bestSolved(n), mover)) < 0) {
-			n.solvedMoves = uint32(i) + 1
-		}
+		floor, ceiling = max(floor, edges[i].floor), max(ceiling, edges[i].ceiling)
 	}
 	complete := !n.thinned || !t.assumed.Load()
 	if !complete || n.width < n.moves {
 		ceiling = t.top[mover]
 	}
-	floor := best.floor
 	seats[mover].setBounds(floor, ceiling)
 	if total, opposed := t.opposed(); opposed {
 		other := t.players[0] + t.players[1] - mover
@@ -104,7 +113,11 @@ func (t *Tree) tighten(n *node) {
 	}
 	switch {
 	case floor == ceiling && !t.tiesMatter():
-		n.proof.Store(1 + uint32(best.distance))
+		var distance uint8
+		if best := t.bestSolved(n); best != nil && best.floor == floor {
+			distance = best.distance
+		}
+		n.proof.Store(1 + uint32(distance))
 	case !complete:
 	case t.tiesMatter():
 		if t.boundOthers(n); len(t.players) > 2 && t.winsAlone(t.bestSolved(n), mover) {
@@ -145,7 +158,7 @@ func (t *Tree) solveBy(n *node, best *edge) {
 func (t *Tree) hope(n *node, best *edge, role int) float32 {
 	var worst, sum, count float32 = 1, 0, 0
 	for _, e := range t.edges(n) {
-		if t.atHand(&e) && compareSolved(&e, best) == 0 && t.compareProofs(&e, best, int(n.mover)) == 0 {
+		if t.atHand(&e) && t.compareSolved(&e, best, int(n.mover)) == 0 {
 			value := t.node(e.child).value(role)
 			worst, sum, count = min(worst, value), sum+value, count+1
 		}
@@ -186,14 +199,16 @@ func (t *Tree) solveChoice(n *node) {
 	if n.width < n.moves {
 		return
 	}
-	cut, edges, mover := t.cutoff(n, int(n.mover)), t.edges(n), int(n.mover)
+	cut, edges := t.cutoff(n, int(n.mover)), t.edges(n)
+	for i := range edges {
+		if e := &edges[i]; !cut.beats(e) && !t.atHand(e) {
+			return
+		}
+	}
+	// They are compared afresh, since ties may not have mattered when they were solved.
 	var best *edge
 	for i := range edges {
-		switch e := &edges[i]; {
-		case cut.beats(e):
-		case !t.atHand(e):
-			return
-		case best == nil || cmp.Or(compareSolved(e, best), t.compareProofs(e, best, mover)) < 0:
+		if e := &edges[i]; !cut.beats(e) && (best == nil || t.compareSolved(e, best, int(n.mover)) < 0) {
 			best = e
 		}
 	}
@@ -201,11 +216,11 @@ func (t *Tree) solveChoice(n *node) {
 }
 
 // compareSolved orders solved edges, best first.
-func compareSolved(a, b *edge) int {
+func (t *Tree) compareSolved(a, b *edge, mover int) int {
 	if off := b.mean - a.mean; max(off, -off) > rounding {
 		return cmp.Compare(b.mean, a.mean)
 	}
-	return 0
+	return t.compareProofs(a, b, mover)
 }
 
 // rounding is more than the error of a value in float32.

@@ -263,6 +263,7 @@ func (w *worker) finish(r ref) ref {
 			e.steps, e.visits = 1, 1
 			e.adoptBounds(w.node(e.child), int(n.mover))
 			edges[i], edges[n.tried] = edges[n.tried], edges[i]
+			w.noteSolved(n, int(n.tried))
 			n.tried++
 		}
 	}

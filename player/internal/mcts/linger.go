@@ -7,9 +7,9 @@ package mcts
 // patience is how many times what its descents may owe it a move must have been visited.
 const patience = 2
 
-// lingers reports whether a descent that brings this many leaves to an edge of a locked node, if it took one, should stay at the child.
+// lingers reports whether a guided descent that brings this many leaves to an edge of a locked node, if it took one, should stay at the child.
 func (w *worker) lingers(d *descent, n *node, e *edge, child *node, leaves int, g guess) bool {
-	return e != nil && patience*leaves*int(e.pending) < int(e.visits) && !d.returning && !child.solved() && w.policy.steady(n, e, child, g)
+	return !w.traits.Sampled && e != nil && patience*leaves*int(e.pending) < int(e.visits) && !d.returning && !child.solved() && w.minimax.steady(n, e, child, g)
 }
 
 // linger keeps a descent at the child of its last step, to which it owes w.sums.

@@ -199,6 +199,7 @@ func (p *minimax) admit(n *node) {
 func (p *minimax) try(*descent, *node) bool { return false }
 func (p *minimax) weight() int              { return 1 }
 
+// steady reports whether update would leave the edge's guess as it is.
 func (p *minimax) steady(n *node, e *edge, child *node, g guess) bool {
 	return p.inherited(g, child, n, e.mean) == e.guess
 }

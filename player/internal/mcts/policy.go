@@ -27,8 +27,6 @@ type policy interface {
 	// update is told that an edge of a locked node has been backed up from a
 	// child with this guess. It returns the node's.
 	update(n *node, e *edge, child *node, g guess) guess
-	// steady reports whether update would leave the edge's guess as it is.
-	steady(n *node, e *edge, child *node, g guess) bool
 	// rank gives copies of a role's edges the means to show, and returns their merit as moves to play.
 	rank(role int, edges []edge) func(*edge) float32
 }

@@ -115,7 +115,7 @@ func (w *worker) record(d *descent, first int) {
 	for i := range d.edges {
 		d.edges[i].visits, d.edges[i].mean = 1, results[i*w.roles+int(n.mover)]
 	}
-	visits, g := w.credit(n, d.lanes), n.guess
+	visits, g := w.credit(n, d.path, d.lanes), n.guess
 	if n.mover == mixed && !n.solved() {
 		w.valueMoves(n, w.places[d.first:][:d.lanes*w.roles], results)
 	}

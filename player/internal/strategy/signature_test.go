@@ -23,10 +23,10 @@ var signature = []struct {
 	search     func(*testing.T, engine.Engine) string
 	game, want string
 }{
-	{signPlayouts, "connectfour", "100795 leaves, 101249 playouts, (drop 4) with 99648 visits at 65.1122"},
+	{signPlayouts, "connectfour", "100948 leaves, 101273 playouts, (drop 4) with 100446 visits at 64.9683"},
 	{signPlayouts, "tictactoe", "6688 leaves, 39172 playouts, (mark 3 1) with 3079 visits at 50.0000"},
-	{signPlayouts, "lightcycles", "101149 leaves, 64583 playouts, (ride 3 3) with 106389 visits at 50.0001"},
-	{signPlayouts, "trio", "100372 leaves, 346072 playouts, (mark 3 3) with 94372 visits at 92.3679"},
+	{signPlayouts, "lightcycles", "101225 leaves, 64060 playouts, (ride 2 2) with 163941 visits at 49.8039"},
+	{signPlayouts, "trio", "100323 leaves, 340217 playouts, (mark 3 3) with 94361 visits at 92.5539"},
 	{signNet, "breakthrough", "100332 leaves, 0 playouts, (move 6 2 5 3) with 1054 visits at 51.6058"},
 	{signNet, "tictactoe", "8516 leaves, 0 playouts, (mark 1 1) with 438 visits at 50.0000"},
 	{signTurn, "breakthrough", "trial 6 to 0, 6128 leaves, 1502 playouts, (move 7 2 6 3) with 31 visits at 51.1553"},
