@@ -187,9 +187,7 @@ func (t *Trainer) merge(own, taken *Net) {
 		latest, mine, was := t.latest.row(r), own.row(r), taken.row(r)
 		addScaled(mine, was, -1)
 		addScaled(latest, mine, weight)
-		copy(was, latest)
-		addScaled(was, t.net.row(r), -1)
-		addScaled(t.net.row(r), was, recency)
+		moveTowards(t.net.row(r), latest, recency)
 		copy(mine, latest)
 		copy(was, latest)
 	}
