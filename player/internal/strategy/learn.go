@@ -137,7 +137,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 	err = trial.run(ctx)
 	t.Log.WithFields(logrus.Fields{
 		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
-		"leaves": trial.leaves, "adopted": trial.promising(),
+		"adopted": trial.promising(),
 	}).Debug("tried a learnt value function against playouts")
 	if t.learnt.Strong = trial.passed(); trial.promising() {
 		guide = net

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// A trial is up to maxTrialGames, at minTrialLeaves to maxTrialLeaves a move.
-	maxTrialGames  = 32
-	minTrialLeaves = 1000
-	maxTrialLeaves = 30_000
+	// A trial is up to maxTrialGames. Under a deadline each move has an equal part of the time, up to maxTrialMove.
+	maxTrialGames, maxTrialMove = 32, 30 * time.Millisecond
+	// Under a node budget playouts have minTrialLeaves to maxTrialLeaves a move.
+	minTrialLeaves, maxTrialLeaves = 1000, 30_000
 	// leavesPerMove raises the least in a wide game, where playouts would otherwise not see a reply.
 	leavesPerMove = 100
 	// It ends once either side is ahead by decisiveLead games of the usual margin. The challenger needs passingLead.
@@ -48,9 +48,9 @@ type trial struct {
 
 	// atOnce says that the players mostly choose at once.
 	atOnce bool
-	// leaves is about what playouts search for a move. Under a deadline each side has the time for that instead.
-	leaves  int
+	// Each side has perMove for a move or, if that is 0, playouts have this many leaves.
 	perMove time.Duration
+	leaves  int
 
 	wins, losses, draws int
 	// These sum the challenger's leads in goal points, and their squares.
@@ -65,39 +65,33 @@ func (t *trial) lead() float64 {
 	return t.sum / math.Sqrt(t.squares/float64(t.wins+t.losses))
 }
 
-// passed asks for a lead, since playouts gain more than the net does from a real clock.
+// passed asks for a clear lead, since the net will not be tried again.
 func (t *trial) passed() bool {
 	return t.lead() > max(passingLead, passingShare*float64(t.wins+t.losses))-0.01
 }
 
-// promising is enough for one match. Games may be so long that the challenger has won all there was time for.
-// Where players choose at once, playouts gain too little from a real clock for it to need more than to be ahead.
-func (t *trial) promising() bool {
-	return t.passed() || t.atOnce && t.sum > 0 || t.wins > 0 && t.losses == 0 && t.draws == 0
-}
+// promising is enough for one match, in which the net gains by training further.
+func (t *trial) promising() bool { return t.sum > 0 }
 
 func (t *trial) games() int    { return t.wins + t.losses + t.draws }
 func (t *trial) decided() bool { return math.Abs(t.lead()) > decisiveLead-0.01 }
 func (t *trial) threads() int  { return min(t.Threads, decisiveLead) }
 
-func (t *trial) run(ctx context.Context) (err error) {
-	t.leaves, t.atOnce = t.Nodes/10, sample.MostlyAtOnce(t.engine)
-	rate := math.Inf(1)
+func (t *trial) run(ctx context.Context) error {
+	t.atOnce = sample.MostlyAtOnce(t.engine)
 	if deadline, timed := ctx.Deadline(); timed && t.Nodes <= 0 {
-		if rate, err = t.measureRate(ctx); err != nil {
-			return err
-		}
 		// Most games are proven, and most trials decided, well before their end.
-		moves := float64(t.length*maxTrialGames) / 4 / float64(t.threads())
-		t.leaves = int(rate * time.Until(deadline).Seconds() / moves)
+		moves := max(t.length*maxTrialGames/4/t.threads(), 1)
+		t.perMove = min(max(time.Until(deadline)/time.Duration(moves), 1), maxTrialMove)
+		return t.playAll(ctx)
 	}
 	batch := t.engine.NewBatch(0)
 	batch.Load([]engine.State{t.root})
+	t.leaves = max(t.Nodes/10, minTrialLeaves)
 	for _, role := range engine.Players(t.engine) {
 		t.leaves = max(t.leaves, leavesPerMove*len(batch.Legal(0, role, nil)))
 	}
-	t.leaves = min(max(t.leaves, minTrialLeaves), maxTrialLeaves)
-	t.perMove = time.Duration(float64(t.leaves) / rate * float64(time.Second))
+	t.leaves = min(t.leaves, maxTrialLeaves)
 	return t.playAll(ctx)
 }
 
@@ -109,13 +103,6 @@ func (t *trial) newTree(leaves evaluator.Evaluator, seed int) *mcts.Tree {
 	})
 	tree.SetRoot(t.root)
 	return tree
-}
-
-// measureRate returns the leaves a second of a short search with playouts.
-func (t *trial) measureRate(ctx context.Context) (float64, error) {
-	tree, began := t.newTree(evaluator.Playouts{}, 0), time.Now()
-	err := tree.Search(ctx, 5*minTrialLeaves)
-	return float64(1+tree.Verdict(0).Leaves) / max(time.Since(began).Seconds(), 1e-6), err
 }
 
 // search gives a side its effort for one move. What a leaf costs can change tenfold in a game, so time is fairer where there is a clock.

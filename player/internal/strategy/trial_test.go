@@ -1,11 +1,14 @@
 package strategy
 
 import (
+	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"throng/internal/engine"
 	"throng/internal/testkit/enginetest"
+	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/relevance"
 )
@@ -70,13 +73,26 @@ func TestAVerdictNeedsALeadThatGrowsWithTheGames(t *testing.T) {
 	for _, c := range []struct {
 		wins, losses      int
 		promising, passed bool
-	}{{0, 0, false, false}, {1, 0, true, false}, {2, 1, false, false}, {3, 1, true, true}, {17, 15, false, false}, {19, 13, true, true}, {160, 140, false, false}} {
+	}{{0, 0, false, false}, {1, 0, true, false}, {2, 2, false, false}, {2, 1, true, false}, {3, 1, true, true}, {17, 15, true, false}, {19, 13, true, true}, {160, 140, true, false}} {
 		trial := trial{wins: c.wins, losses: c.losses, sum: 100 * float64(c.wins-c.losses), squares: 10_000 * float64(c.wins+c.losses)}
 		if trial.promising() != c.promising || trial.passed() != c.passed {
 			t.Errorf("%d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
 		}
-		if trial.atOnce = true; trial.promising() != (c.wins > c.losses) || trial.passed() != c.passed {
-			t.Errorf("with moves at once, %d to %d is promising: %t, and passes: %t", c.wins, c.losses, trial.promising(), trial.passed())
+	}
+}
+
+func TestATimedTrialFitsItsEffortToTheClock(t *testing.T) {
+	e := enginetest.Compile(t, harvest(), "portable")
+	for _, c := range []struct {
+		length      int
+		least, most time.Duration
+	}{{450_000, time.Millisecond / 2, time.Millisecond}, {40, maxTrialMove, maxTrialMove}} {
+		// It only plans, since the context has been ended long before its deadline.
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		cancel()
+		trial := trial{Options: Options{Threads: 1, Memory: 1 << 30}, engine: e, root: e.Initial(), challenger: evaluator.Playouts{}, length: c.length}
+		if err := trial.run(ctx); err != nil || trial.perMove < c.least || trial.perMove > c.most {
+			t.Errorf("games of %d steps get %v a move, or: %v", c.length, trial.perMove, err)
 		}
 	}
 }
