@@ -62,7 +62,7 @@ type Tree struct {
 	top       []uint8             // each role's highest goal
 	relevance *relevance.Analysis // nil until the first search
 	shared    bool                // among several workers
-	wary      bool
+	wary      bool                // see BeWary
 	workers   []*worker
 	traits    evaluator.Traits
 
