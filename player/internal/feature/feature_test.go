@@ -204,7 +204,7 @@ func TestAStatusSaysThatAPlayerIsOut(t *testing.T) {
 }
 
 func TestSymmetriesKeepTheGoals(t *testing.T) {
-	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 16, "nineboard": 16, "trio": 8} {
+	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 16, "nineboard": 16, "nineboard-epilog": 16, "trio": 8} {
 		e := enginetest.Load(t, game, "")
 		set := of(t, e, Options{Memory: 1 << 30})
 		if 1+len(set.Symmetries) < atLeast {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"throng/internal/circuit"
 	"throng/internal/serial"
 )
 
@@ -28,16 +29,23 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 	var s *shape
 	derived, free := inputs[len(d.facts):], make([]int32, 2*len(d.nodes))
 	// A rare case in the rules, which reads everything, can hide the usual one. The second graph has only the cheapest.
-	for _, costs := range [][]int32{free, d.costs()} {
-		if len(group) < maxSymmetries && ctx.Err() == nil {
-			s = d.shape(ctx, derived, costs)
-			group = s.extend(ctx, group, inputs, c)
+	try := func(opposites map[circuit.Wire]circuit.Wire) {
+		for _, costs := range [][]int32{free, d.costs()} {
+			if len(group) < maxSymmetries && ctx.Err() == nil {
+				s = d.shape(ctx, derived, costs, opposites)
+				group = s.extend(ctx, group, inputs, c)
+			}
 		}
 	}
-	if len(group) == 1 && ctx.Err() == nil {
-		s = d.shape(ctx, derived, free)
+	if try(nil); len(group) == 1 && ctx.Err() == nil {
+		s = d.shape(ctx, derived, free, nil)
 		s.edges = append(s.edges, d.meetings()...)
 		group = s.extend(ctx, group, inputs, c)
+	}
+	// A rule may ask about both roles' turns in only one's case, as Epilog's for the mover does. That tells them apart.
+	swapsRoles := func(image []int) bool { return image[s.roles] != s.roles }
+	if opposites := d.opposites(); len(opposites) > 0 && !slices.ContainsFunc(group, swapsRoles) {
+		try(opposites)
 	}
 	for i := 1; i < len(group); i++ {
 		found = append(found, s.symmetry(group[i], inputs))
