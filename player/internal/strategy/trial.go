@@ -17,7 +17,7 @@ import (
 
 const (
 	// A trial is up to maxTrialGames. Under a deadline each move has an equal part of the time, up to maxTrialMove.
-	maxTrialGames, maxTrialMove = 32, 30 * time.Millisecond
+	maxTrialGames, maxTrialMove = 32, 20 * time.Millisecond
 	// Under a node budget playouts have minTrialLeaves to maxTrialLeaves a move.
 	minTrialLeaves, maxTrialLeaves = 1000, 30_000
 	// leavesPerMove raises the least in a wide game, where playouts would otherwise not see a reply.
