@@ -136,7 +136,8 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 	trial := trial{Options: t.Options, engine: t.engine, relevance: t.tree.Relevance(), root: t.state, challenger: net, length: steps / games}
 	err = trial.run(ctx)
 	t.Log.WithFields(logrus.Fields{
-		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws, "adopted": trial.promising(),
+		"games": games, "wins": trial.wins, "losses": trial.losses, "draws": trial.draws,
+		"leaves": trial.firstLeaves, "adopted": trial.promising(),
 	}).Debug("tried a learnt value function against playouts")
 	if t.learnt.Strong = trial.passed(); trial.promising() {
 		guide = net

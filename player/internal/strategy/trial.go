@@ -51,6 +51,8 @@ type trial struct {
 	// Each side has perMove for a move or, if that is 0, playouts have this many leaves.
 	perMove time.Duration
 	leaves  int
+	// firstLeaves is what playouts searched for their first move of the first game.
+	firstLeaves int64
 
 	wins, losses, draws int
 	// These sum the challenger's leads in goal points, and their squares.
@@ -182,6 +184,9 @@ func (t *trial) play(ctx context.Context, game int) (lead float64, err error) {
 					}
 				}
 				s := sides[side].Verdict(role)
+				if game == 0 && side == 1 && t.firstLeaves == 0 {
+					t.firstLeaves = s.Leaves
+				}
 				if s.Proven {
 					return leadOf(func(role int) float64 { return s.Values[role] }), nil
 				}

@@ -63,8 +63,8 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 			Options: Options{Threads: 1, Memory: 1 << 30, Seed: 1, Nodes: c.leaves},
 			engine:  c.e, relevance: relevance.Of(c.e), root: c.e.Initial(), challenger: trained(t, c.e, c.steps), length: 40,
 		}
-		if err := trial.run(t.Context()); err != nil || !trial.decided() || trial.passed() != c.passed {
-			t.Errorf("got %d to %d and %v, want passed = %t", trial.wins, trial.losses, err, c.passed)
+		if err := trial.run(t.Context()); err != nil || !trial.decided() || trial.passed() != c.passed || trial.firstLeaves < int64(trial.leaves) {
+			t.Errorf("got %d to %d at %d leaves and %v, want passed = %t", trial.wins, trial.losses, trial.firstLeaves, err, c.passed)
 		}
 	}
 }
