@@ -29,8 +29,9 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 	var s *shape
 	derived, free := inputs[len(d.facts):], make([]int32, 2*len(d.nodes))
 	// A rare case in the rules, which reads everything, can hide the usual one. The second graph has only the cheapest.
+	graphs := [][]int32{free, d.costs()}
 	try := func(opposites map[circuit.Wire]circuit.Wire) {
-		for _, costs := range [][]int32{free, d.costs()} {
+		for _, costs := range graphs {
 			if len(group) < maxSymmetries && ctx.Err() == nil {
 				s = d.shape(ctx, derived, costs, opposites)
 				group = s.extend(ctx, group, inputs, c)
@@ -44,8 +45,10 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 	}
 	// A rule may ask about both roles' turns in only one's case, as Epilog's for the mover does. That tells them apart.
 	swapsRoles := func(image []int) bool { return image[s.roles] != s.roles }
-	if opposites := d.opposites(); len(opposites) > 0 && !slices.ContainsFunc(group, swapsRoles) {
-		try(opposites)
+	if !slices.ContainsFunc(group, swapsRoles) {
+		if opposites := d.opposites(); len(opposites) > 0 {
+			try(opposites)
+		}
 	}
 	for i := 1; i < len(group); i++ {
 		found = append(found, s.symmetry(group[i], inputs))
