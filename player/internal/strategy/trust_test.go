@@ -42,3 +42,19 @@ func TestAPlayerDoesNotCountOnAgreeingLater(t *testing.T) {
 		}
 	}
 }
+
+// In each of five steps a role may rest, or grab one of two prizes. It gets that unless the other grabs the same, and needs two.
+const shortGrabbing = `(role a) (role b) (init (step 0)) (<= (init (has ?r 0)) (role ?r)) (succ 0 1) (succ 1 2) (succ 2 3) (succ 3 4) (succ 4 5)
+(<= (legal ?r rest) (role ?r)) (<= (legal ?r (grab 1)) (role ?r)) (<= (legal ?r (grab 2)) (role ?r))
+(<= (gets ?r) (does ?r (grab ?p)) (role ?o) (distinct ?r ?o) (not (does ?o (grab ?p))))
+(<= (next (has ?r ?n)) (true (has ?r ?m)) (gets ?r) (succ ?m ?n)) (<= (next (has ?r ?n)) (true (has ?r ?n)) (not (gets ?r)))
+(<= (next (step ?n)) (true (step ?m)) (succ ?m ?n)) (<= terminal (true (step 5))) (<= terminal (true (has a 2)) (true (has b 2)))
+(<= (goal ?r 0) (true (has ?r 0))) (<= (goal ?r 50) (true (has ?r 1))) (<= (goal ?r 100) (true (has ?r ?n)) (succ ?m ?n) (distinct ?m 0))`
+
+func TestATableThatNeedsTrustLeavesTheMoveToTheTree(t *testing.T) {
+	e := enginetest.Compile(t, shortGrabbing, "portable")
+	s := think(t, New(e, e.Initial(), Options{Roles: []int{0}, Threads: 1, Memory: 64 << 20, Nodes: 1000, Seed: 1}))
+	if s.Proven || s.Method == bySolver || s.Moves[0].Move == "rest" {
+		t.Errorf("got %+v", s)
+	}
+}
