@@ -5,9 +5,11 @@ import (
 
 	"throng/internal/circuit"
 	"throng/internal/engine"
-	"throng/player/internal/canonical"
 	"throng/player/internal/sample"
 )
+
+// These are shares of the samples in which a symmetry may fail. Rules often favour one role in a rare case, and a net gains from the rest.
+const exactly, nearly = 0, 1.0 / 32
 
 // A check tries guessed symmetries on the sampled steps, by playing their images.
 type check struct {
@@ -23,8 +25,9 @@ type check struct {
 	// These are of the steps as they were played: the legal moves of each role in each, and the goals of those that end.
 	legal [][]engine.Move
 	goals []int
-	// A digest sums up in which steps a derived input is true. mapped has them for the last images that held.
-	digests, mapped []uint64
+	ends  int
+	// derived says in which steps each derived input is true, and mapped in which of the last images that held.
+	derived, mapped []column
 }
 
 func newCheck(d *designer, batch engine.Batch, set *Set) *check {
@@ -36,13 +39,14 @@ func newCheck(d *designer, batch engine.Batch, set *Set) *check {
 	}
 	for steps := range slices.Chunk(c.steps, batch.Lanes()) {
 		c.load(steps, func(s sample.Step) engine.State { return s.To })
+		c.ends += len(batch.Ended(nil))
 		for lane := range steps {
 			for role := range c.network.Roles {
 				c.goals = append(c.goals, batch.Goal(lane, role))
 			}
 		}
 		c.load(steps, func(s sample.Step) engine.State { return s.From })
-		c.digests = c.digest(c.digests, len(c.legal)/len(c.network.Roles))
+		c.derived = c.readDerived(c.derived, len(c.legal)/len(c.network.Roles))
 		for lane := range steps {
 			for role := range c.network.Roles {
 				c.legal = append(c.legal, batch.Legal(lane, role, nil))
@@ -60,25 +64,25 @@ func (c *check) load(steps []sample.Step, stateOf func(sample.Step) engine.State
 	c.batch.Load(states)
 }
 
-// digest adds the states in the batch, which are those of the steps from first on.
-func (c *check) digest(digests []uint64, first int) []uint64 {
+// readDerived adds the states in the batch, which are those of the steps from first on.
+func (c *check) readDerived(derived []column, first int) []column {
 	if first == 0 {
-		digests = make([]uint64, len(c.set.Names)-c.facts)
+		derived = make([]column, len(c.set.Names)-c.facts)
 	}
 	for inputs := range slices.Chunk(c.set.Read(c.batch, nil), max(len(c.set.Initial), 1)) {
-		first++
 		for input := range engine.State(inputs).Ones {
 			if input >= c.facts {
-				digests[input-c.facts] += canonical.Mix(uint64(first), 1)
+				derived[input-c.facts][first/64] |= 1 << (first % 64)
 			}
 		}
+		first++
 	}
-	return digests
+	return derived
 }
 
 // holds reports whether the images of the steps have the images of their legal moves, results
 // and goals. It is given the new number of each role, and of each node that is a fact or a move.
-func (c *check) holds(nodes, roles []int) bool {
+func (c *check) holds(nodes, roles []int, tolerance float64) bool {
 	mapState := func(state engine.State) engine.State {
 		image := make(engine.State, len(state))
 		for fact := range state.Ones {
@@ -91,54 +95,67 @@ func (c *check) holds(nodes, roles []int) bool {
 		return engine.Move(nodes[c.network.Roles[role].Moves[move].Does.Node()] - c.network.Roles[roles[role]].Moves[0].Does.Node())
 	}
 	var want, got []engine.Move
+	spareSteps, spareEnds := int(tolerance*float64(len(c.steps))), int(tolerance*float64(c.ends))
 	for first := 0; first < len(c.steps); first += c.batch.Lanes() {
 		steps := c.steps[first:min(first+c.batch.Lanes(), len(c.steps))]
 		c.load(steps, func(s sample.Step) engine.State { return mapState(s.From) })
-		joints := make([]engine.Move, len(steps)*len(roles))
+		joints, wrong := make([]engine.Move, len(steps)*len(roles)), make([]bool, len(steps))
 		for lane, s := range steps {
 			for role, to := range roles {
 				want, got = want[:0], c.batch.Legal(lane, to, got[:0])
 				for _, move := range c.legal[(first+lane)*len(roles)+role] {
 					want = append(want, mapMove(role, move))
 				}
-				if slices.Sort(want); !slices.Equal(got, want) {
-					return false
+				if slices.Sort(want); slices.Equal(got, want) {
+					joints[lane*len(roles)+to] = mapMove(role, s.Joint[role])
+				} else {
+					wrong[lane] = true
 				}
-				joints[lane*len(roles)+to] = mapMove(role, s.Joint[role])
 			}
 		}
-		c.mapped = c.digest(c.mapped, first)
+		c.mapped = c.readDerived(c.mapped, first)
 		c.batch.Apply(joints)
 		for lane, s := range steps {
-			if c.batch.Terminal(lane) != s.Ends || !slices.Equal(c.batch.State(lane, nil), mapState(s.To)) {
-				return false
-			}
 			for role, to := range roles {
-				if s.Ends && c.batch.Goal(lane, to) != c.goals[(first+lane)*len(roles)+role] {
-					return false
-				}
+				wrong[lane] = wrong[lane] || s.Ends && c.batch.Goal(lane, to) != c.goals[(first+lane)*len(roles)+role]
+			}
+			if !wrong[lane] && c.batch.Terminal(lane) == s.Ends && slices.Equal(c.batch.State(lane, nil), mapState(s.To)) {
+				continue
+			}
+			if spareSteps--; s.Ends {
+				spareEnds--
+			}
+			if min(spareSteps, spareEnds) < 0 {
+				return false
 			}
 		}
 	}
 	return true
 }
 
-// matchDerived is called when a symmetry holds, with a guess of what each derived input becomes, counted from
-// first. Where the samples say otherwise it takes another input that fits, and reports false if there is none.
+// matchDerived is called when a symmetry holds, with a guess of what each derived input becomes, counted from first.
+// Where the samples say otherwise it takes the input that fits best. It reports whether they then nearly all fit.
 func (c *check) matchDerived(image []int, first int) bool {
-	var wrong []int
-	free := map[uint64][]int{}
+	misses := func(from, to int) int { return c.derived[from].xor(c.mapped[to-first]).count() }
+	var wrong, free []int
+	spare := 0.0
 	for from, to := range image {
-		if digest := c.mapped[to-first]; digest != c.digests[from] {
-			wrong, free[digest] = append(wrong, from), append(free[digest], to)
+		if spare += nearly * float64(c.derived[from].count()); misses(from, to) > 0 {
+			wrong, free = append(wrong, from), append(free, to)
 		}
 	}
 	for _, from := range wrong {
-		fitting := free[c.digests[from]]
-		if len(fitting) == 0 {
+		best := max(slices.Index(free, image[from]), 0)
+		for i, to := range free {
+			if misses(from, to) < misses(from, free[best]) {
+				best = i
+			}
+		}
+		if spare -= float64(misses(from, free[best])); spare < 0 {
 			return false
 		}
-		image[from], free[c.digests[from]] = fitting[0], fitting[1:]
+		image[from] = free[best]
+		free = slices.Delete(free, best, best+1)
 	}
 	return true
 }

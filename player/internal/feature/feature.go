@@ -128,7 +128,8 @@ func (d *Design) keep(ctx context.Context, families []family) error {
 		return ctx.Err()
 	}
 	for _, f := range families {
-		if len(f) > 0 && (slices.Contains(d.Known, f[0].name) || d.isWorthwhile(f)) {
+		vouches := func(other family) bool { return d.alike(f, other) && d.isWorthwhile(other) }
+		if len(f) > 0 && (slices.Contains(d.Known, f[0].name) || slices.ContainsFunc(families, vouches)) {
 			d.inputs = append(d.inputs, f...)
 		}
 	}
@@ -172,4 +173,9 @@ func (d *designer) changes(f family) (count int) {
 		count += d.of(in.wire).changes()
 	}
 	return count
+}
+
+// alike reports whether two families may be two roles' forms of one. To keep only one would spoil the swap of those roles.
+func (d *designer) alike(a, b family) bool {
+	return len(a) == len(b) && a[0].name.Name() == b[0].name.Name() && 2*max(d.changes(a), d.changes(b)) <= 3*min(d.changes(a), d.changes(b))
 }

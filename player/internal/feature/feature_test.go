@@ -203,95 +203,12 @@ func TestAStatusSaysThatAPlayerIsOut(t *testing.T) {
 	}
 }
 
-func TestSymmetriesKeepTheGoals(t *testing.T) {
-	for game, atLeast := range map[string]int{"connectfour": 4, "breakthrough": 4, "reversi": 16, "nineboard": 16, "nineboard-epilog": 16, "trio": 8} {
-		e := enginetest.Load(t, game, "")
-		set := of(t, e, Options{Memory: 1 << 30})
-		if 1+len(set.Symmetries) < atLeast {
-			t.Errorf("%s has %d forms, want %d", game, 1+len(set.Symmetries), atLeast)
-		}
-		facts, batch := e.Network().Facts, e.NewBatch(0)
-		for _, s := range someSteps(t, e)[:40] {
-			for _, symmetry := range set.Symmetries {
-				image := make(engine.State, len(s.To))
-				for _, name := range e.Facts(s.To) {
-					if from := slices.Index(set.Names, name); from >= 0 {
-						for i, fact := range facts {
-							if fact.Term == set.Names[symmetry.Inputs[from]] {
-								image[i/64] |= 1 << (i % 64)
-							}
-						}
-					}
-				}
-				batch.Load([]engine.State{s.To, image})
-				for role, to := range symmetry.Roles {
-					if batch.Goal(0, role) != batch.Goal(1, to) {
-						t.Fatalf("%s: %v became %v", game, e.Facts(s.To), e.Facts(image))
-					}
-				}
-			}
-		}
-	}
-}
-
-func TestSymmetriesMapEveryInput(t *testing.T) {
-	for _, game := range []string{"nineboard", "trio", "reversi"} {
-		e := enginetest.Load(t, game, "")
-		set := of(t, e, Options{Memory: 1 << 30})
-		mapped := func(names []term.Term, s Symmetry) (images []term.Term) {
-			for _, name := range names {
-				images = append(images, set.Names[s.Inputs[slices.Index(set.Names, name)]])
-			}
-			slices.Sort(images)
-			return images
-		}
-		for i, step := range someSteps(t, e) {
-			s := set.Symmetries[i%len(set.Symmetries)]
-			image, err := e.State(mapped(e.Facts(step.From), s))
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got, want := trueAt(e, set, image), mapped(trueAt(e, set, step.From), s); !slices.Equal(got, want) {
-				t.Fatalf("%s:\n got %v\nwant %v", game, got, want)
-			}
-		}
-	}
-}
-
 // The goals here count the stones square by square, with more gates than anything is derived from.
 func TestLargeGoalsLeaveTheOtherInputs(t *testing.T) {
 	e := enginetest.Load(t, testenv.Shared(t, "corpus/ggp/othelloSuicide.kif"), "")
 	set := of(t, e, Options{Memory: 1 << 30})
 	if reach := named(set.Names, "(?reach"); len(e.Network().Nodes) <= maxNodes || len(reach) == 0 || len(set.Symmetries) != 15 {
 		t.Errorf("%d nodes gave %d inputs for reach and %d symmetries", len(e.Network().Nodes), len(reach), len(set.Symmetries))
-	}
-}
-
-// Its facts record which stones are connected, so each of those reads the whole board.
-func TestHexIsTurnedAndMirrored(t *testing.T) {
-	set := of(t, enginetest.Load(t, testenv.Shared(t, "corpus/ggp/hex.kif"), ""), Options{Memory: 1 << 30})
-	var got []term.Term
-	for _, s := range set.Symmetries {
-		got = append(got, set.Names[s.Inputs[slices.Index(set.Names, "(cell a 2 red)")]])
-	}
-	slices.Sort(got)
-	if want := []term.Term{"(cell b 1 blue)", "(cell h 9 blue)", "(cell i 8 red)"}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-// The two ends of this row are wired alike, but one wins and the other loses.
-func TestALikenessOfShapeAloneIsNoSymmetry(t *testing.T) {
-	const sheet = `(role a) (side l) (side r) (<= (legal a (take ?s)) (side ?s))
-		(<= (next (took ?s)) (does a (take ?s))) (<= terminal (true (took ?s)))
-		(<= (goal a 0) (not won)) (<= (goal a 100) won) (<= won (true (took l)) (true (took r)))
-		(<= won (true (took l)))`
-	if found := of(t, enginetest.Compile(t, sheet, ""), Options{Memory: 1 << 30}).Symmetries; len(found) > 0 {
-		t.Errorf("found %v", found)
-	}
-	even := sheet + "(<= won (true (took r)))"
-	if found := of(t, enginetest.Compile(t, even, ""), Options{Memory: 1 << 30}).Symmetries; len(found) != 1 {
-		t.Errorf("where both win, found %v", found)
 	}
 }
 

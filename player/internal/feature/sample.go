@@ -58,6 +58,13 @@ func (c column) and(other column) column {
 
 func (c column) or(other column) column { return c.not().and(other.not()).not() }
 
+func (c column) xor(other column) column {
+	for i := range c {
+		c[i] ^= other[i]
+	}
+	return c
+}
+
 func (c column) not() column {
 	for i := range c {
 		c[i] = ^c[i]

@@ -49,8 +49,7 @@ func (g *gates) costs() []int32 {
 	return costs
 }
 
-// shape takes a wire that reads one of two opposites to read both.
-func (d *designer) shape(ctx context.Context, derived []input, costs []int32, opposites map[circuit.Wire]circuit.Wire) *shape {
+func (d *designer) shape(ctx context.Context, derived []input, costs []int32) *shape {
 	s := &shape{colours: []uint64{0}}
 	const fact, unusedFact, move, feature, player, chance, goal = 1, 2, 3, 4, 5, 6, 7
 	visited, stamp := make([]int32, 2*len(d.nodes)), int32(0)
@@ -62,9 +61,6 @@ func (d *designer) shape(ctx context.Context, derived []input, costs []int32, op
 		}
 		if visited[w] = stamp; len(d.nodes[w.Node()]) == 0 {
 			support = append(support, edge{int32(w.Node()), int32(len(s.colours)), int32(w & 1)})
-			if opposite, ok := opposites[w&^1]; ok {
-				visit(opposite.Not() ^ w&1)
-			}
 		}
 		for _, input := range d.nodes[w.Node()] {
 			if input ^= w & 1; !w.Inverted() || costs[input] == costs[w] {
@@ -122,20 +118,6 @@ func (d *designer) shape(ctx context.Context, derived []input, costs []int32, op
 		}
 	}
 	return s
-}
-
-// opposites pairs facts of which exactly one holds in every sample, such as two roles' turns.
-func (d *designer) opposites() map[circuit.Wire]circuit.Wire {
-	byColumn, opposites := map[column][]circuit.Wire{}, map[circuit.Wire]circuit.Wire{}
-	for _, fact := range d.facts {
-		byColumn[d.of(fact.wire)] = append(byColumn[d.of(fact.wire)], fact.wire)
-	}
-	for c, facts := range byColumn {
-		if others := byColumn[c.not()]; len(facts) == 1 && len(others) == 1 {
-			opposites[facts[0]] = others[0]
-		}
-	}
-	return opposites
 }
 
 // addNames tells derived inputs apart by their kinds, and by the facts and roles that they name. What they read may be the whole board.

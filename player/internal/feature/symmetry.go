@@ -4,15 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"throng/internal/circuit"
 	"throng/internal/serial"
 )
 
 const (
 	// maxSymmetries is that of a square board with two colours.
 	maxSymmetries = 16
-	// maxWasted bounds the wrong guesses, each weighed by the size of the game.
-	maxWasted = 600_000
+	// maxWasted bounds the wrong guesses, each weighed by the size of the game, and maxWastedRenamings those of a renamer.
+	maxWasted, maxWastedRenamings = 600_000, 12
 )
 
 // A Symmetry turns any position into one that plays alike, such as its mirror image or
@@ -21,96 +20,124 @@ type Symmetry struct {
 	Inputs, Roles []int
 }
 
-// symmetries guesses them by colour refinement, and keeps those that hold in all the samples.
+// symmetries guesses them from the game's shape, and keeps those that hold in the samples.
 func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (found []Symmetry) {
 	ctx, cancel := serial.Share(ctx, 0.25) // a net can do without them, but not without the rest
 	defer cancel()
-	var group [][]int
-	var s *shape
+	g := &group{check: c, inputs: inputs}
 	derived, free := inputs[len(d.facts):], make([]int32, 2*len(d.nodes))
 	// A rare case in the rules, which reads everything, can hide the usual one. The second graph has only the cheapest.
-	graphs := [][]int32{free, d.costs()}
-	try := func(opposites map[circuit.Wire]circuit.Wire) {
-		for _, costs := range graphs {
-			if len(group) < maxSymmetries && ctx.Err() == nil {
-				s = d.shape(ctx, derived, costs, opposites)
-				group = s.extend(ctx, group, inputs, c)
-			}
+	var graphs []*shape
+	for _, costs := range [][]int32{free, d.costs()} {
+		if g.canGrow(ctx) {
+			graphs = append(graphs, d.shape(ctx, derived, costs))
+			g.addRefined(ctx, graphs[len(graphs)-1])
 		}
 	}
-	if try(nil); len(group) == 1 && ctx.Err() == nil {
-		s = d.shape(ctx, derived, free, nil)
+	if len(g.images) == 1 && ctx.Err() == nil {
+		s := d.shape(ctx, derived, free)
 		s.edges = append(s.edges, d.meetings()...)
-		group = s.extend(ctx, group, inputs, c)
+		g.addRefined(ctx, s)
 	}
-	// A rule may ask about both roles' turns in only one's case, as Epilog's for the mover does. That tells them apart.
-	swapsRoles := func(image []int) bool { return image[s.roles] != s.roles }
-	if !slices.ContainsFunc(group, swapsRoles) {
-		if opposites := d.opposites(); len(opposites) > 0 {
-			try(opposites)
+	for _, s := range graphs {
+		if g.canGrow(ctx) && len(s.edges) <= maxEdges {
+			g.addRenamed(ctx, s, d.newRenamer(s, derived))
 		}
 	}
-	for i := 1; i < len(group); i++ {
-		found = append(found, s.symmetry(group[i], inputs))
+	for i := 1; i < len(g.images); i++ {
+		found = append(found, graphs[0].symmetry(g.images[i], inputs))
 	}
 	return found
 }
 
-// extend adds to a group of mappings of the vertices, whose first changes nothing.
-func (s *shape) extend(ctx context.Context, group [][]int, inputs []input, c *check) [][]int {
-	if len(s.edges) > maxEdges || ctx.Err() != nil {
-		return group
-	}
-	if group == nil {
-		group = [][]int{make([]int, len(s.colours))}
-		for v := range group[0] {
-			group[0][v] = v
+// A group is the symmetries found so far.
+type group struct {
+	*check
+	inputs []input
+	// images has a mapping of a shape's vertices for each. The first changes nothing.
+	images [][]int
+}
+
+// canGrow allows for the fact that one more symmetry at least doubles them.
+func (g *group) canGrow(ctx context.Context) bool {
+	return 2*len(g.images) <= maxSymmetries && ctx.Err() == nil
+}
+
+func (g *group) takes(from, to int) bool {
+	return slices.ContainsFunc(g.images, func(image []int) bool { return image[from] == to })
+}
+
+// addRefined tries to turn one move into each that colour refinement cannot tell from it.
+func (g *group) addRefined(ctx context.Context, s *shape) {
+	if g.images == nil {
+		g.images = [][]int{make([]int, len(s.colours))}
+		for v := range g.images[0] {
+			g.images[0][v] = v
 		}
+	}
+	if len(s.edges) > maxEdges || ctx.Err() != nil {
+		return
 	}
 	s.refine(s.colours)
 	alike, wasted := s.largestCell(s.colours), 0
 	for _, to := range alike {
-		if len(group) == maxSymmetries || wasted > maxWasted || ctx.Err() != nil {
+		if !g.canGrow(ctx) || wasted > maxWasted {
 			break
 		}
-		if slices.ContainsFunc(group, func(image []int) bool { return image[alike[0]] == to }) {
-			continue
-		}
-		before := len(group)
-		if image := s.mapping(alike[0], to); image != nil && c.holds(image[:s.derived], s.symmetry(image, inputs).Roles) && c.matchDerived(image[s.derived:s.roles], s.derived) {
-			group = closure(group, image, c.seen)
-		}
-		if len(group) == before {
+		if !g.takes(alike[0], to) && !g.add(s, s.mapping(alike[0], to), exactly) {
 			wasted += len(s.edges) + len(s.colours)
 		}
 	}
-	return group
 }
 
-// closure adds a mapping and what any two give one after the other, unless that is too many.
-// Mappings that differ only in vertices that were never seen count as one.
-func closure(group [][]int, image, seen []int) [][]int {
-	before := len(group)
-	add := func(image []int) {
-		if !slices.ContainsFunc(group, func(known []int) bool {
-			return !slices.ContainsFunc(seen, func(v int) bool { return known[v] != image[v] })
-		}) {
-			group = append(group, image)
+// addRenamed tries to give each player the next one's part, and then to turn or shift the board.
+func (g *group) addRenamed(ctx context.Context, s *shape, r *renamer) {
+	if r == nil {
+		return
+	}
+	if !slices.ContainsFunc(g.images, func(image []int) bool { return !slices.IsSorted(image[s.roles:s.goals]) }) {
+		g.add(s, r.mapping(r.passingOn(g.network.Roles)), nearly)
+	}
+	wasted := 0
+	for m := range r.turning(g.network.Roles) {
+		if !g.canGrow(ctx) || wasted == maxWastedRenamings {
+			break
+		}
+		if !g.add(s, r.mapping(m), exactly) {
+			wasted++
 		}
 	}
-	add(image)
-	for i := 0; i < len(group); i++ {
-		for j := 0; j < len(group); j++ {
+}
+
+// add takes a mapping that holds, with what any two give one after the other, unless that is too many. It reports whether
+// the group has grown. Mappings that differ only in vertices that were never seen count as one.
+func (g *group) add(s *shape, image []int, tolerance float64) bool {
+	isNew := func(image []int) bool {
+		return !slices.ContainsFunc(g.images, func(known []int) bool {
+			return !slices.ContainsFunc(g.seen, func(v int) bool { return known[v] != image[v] })
+		})
+	}
+	if image == nil || !isNew(image) || !g.holds(image[:s.derived], s.symmetry(image, g.inputs).Roles, tolerance) || !g.matchDerived(image[s.derived:s.roles], s.derived) {
+		return false
+	}
+	before := len(g.images)
+	g.images = append(g.images, image)
+	for i := 0; i < len(g.images); i++ {
+		for j := 0; j < len(g.images); j++ {
 			product := make([]int, len(image))
-			for v, to := range group[i] {
-				product[v] = group[j][to]
+			for v, to := range g.images[i] {
+				product[v] = g.images[j][to]
 			}
-			if add(product); len(group) > maxSymmetries {
-				return group[:before]
+			if isNew(product) {
+				g.images = append(g.images, product)
+			}
+			if len(g.images) > maxSymmetries {
+				g.images = g.images[:before]
+				return false
 			}
 		}
 	}
-	return group
+	return true
 }
 
 // symmetry reads what a mapping of the vertices does to the inputs and the roles.

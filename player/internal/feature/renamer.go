@@ -1,0 +1,206 @@
+package feature
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"throng/internal/circuit"
+	"throng/internal/term"
+)
+
+const (
+	// A slot of over maxSlot symbols is a counter's, and keeps them. maxWords bounds the work on the rest.
+	maxSlot, maxWords = 64, 800
+	// Ties are told apart by whether a wire is read plainly, inverted or not at all.
+	tieLabels = belongs + 1
+)
+
+// A slot is one place in the terms of one relation, and a word is a symbol in its slot. The zero slot has the roles.
+type (
+	slot struct {
+		relation string
+		place    int
+	}
+	word struct {
+		slot
+		symbol term.Term
+	}
+)
+
+// A tie has the roots of the counts of edges between the vertices with one word and those with another, by label and direction.
+type tie [2 * tieLabels]float32
+
+func (t tie) exists() bool { return t != tie{} }
+
+func (t *tie) distance(other *tie) (sum float32) {
+	for label := range t {
+		off := t[label] - other[label]
+		sum += float32(off * off)
+	}
+	return sum
+}
+
+// A renamer guesses a symmetry as one that gives each word another of its slot. One rule
+// that favours a role throws colour refinement, but hardly changes how often two words meet.
+type renamer struct {
+	// words has those that may be renamed, and numbers their places in it.
+	words   []word
+	numbers map[word]int
+	// rivals has, for each of them, the numbers of all in its slot.
+	rivals [][]int
+	// ties has one for each two of them.
+	ties [][]tie
+	// vertices has the words of each vertex of a shape.
+	vertices [][]word
+	// isInput has those of the facts that are inputs.
+	isInput map[int]bool
+	// board is the relation with the most inputs.
+	board string
+}
+
+// newRenamer returns nil if there are too many words, or no inputs.
+func (d *designer) newRenamer(s *shape, derived []input) *renamer {
+	r, slots := &renamer{numbers: map[word]int{}, vertices: d.words(derived), isInput: map[int]bool{}}, map[slot][]word{}
+	all := slices.Concat(r.vertices...)
+	for _, w := range all {
+		if known := slots[w.slot]; len(known) <= maxSlot && !slices.Contains(known, w) {
+			slots[w.slot] = append(known, w)
+		}
+	}
+	for _, w := range all {
+		if _, known := r.numbers[w]; known || len(slots[w.slot]) > maxSlot {
+			continue
+		}
+		var rivals []int
+		for _, w := range slots[w.slot] {
+			r.numbers[w], rivals, r.words = len(r.words), append(rivals, len(r.words)), append(r.words, w)
+		}
+		r.rivals = append(r.rivals, slices.Repeat([][]int{rivals}, len(rivals))...)
+	}
+	if len(r.words) > maxWords || len(d.facts) == 0 {
+		return nil
+	}
+	for _, fact := range d.facts {
+		r.isInput[fact.wire.Node()] = true
+	}
+	board := slices.MaxFunc(byRelation(d.facts, func(in input) term.Term { return in.name }), func(a, b []input) int { return len(a) - len(b) })
+	r.board = r.vertices[board[0].wire.Node()][0].relation
+	r.countTies(s.edges, d.neverLegal())
+	return r
+}
+
+// words returns those of each vertex of a shape.
+func (d *designer) words(derived []input) [][]word {
+	vertices := [][]word{nil}
+	add := func(kind string, t term.Term, words ...word) {
+		all := symbols(t)
+		relation := fmt.Sprint(kind, " ", all[0], " ", len(all))
+		for place, symbol := range all {
+			words = append(words, word{slot{relation, place}, symbol})
+		}
+		vertices = append(vertices, words)
+	}
+	for _, fact := range d.network.Facts {
+		add("fact", fact.Term)
+	}
+	for _, role := range d.network.Roles {
+		for _, move := range role.Moves {
+			add("move", move.Term, word{symbol: role.Name})
+		}
+	}
+	for _, in := range derived {
+		add("input", in.name)
+	}
+	for _, role := range d.network.Roles {
+		vertices = append(vertices, []word{{symbol: role.Name}})
+	}
+	for _, role := range d.network.Roles {
+		for _, goal := range role.Goals {
+			add("goal", term.Term(fmt.Sprint(goal.Value)), word{symbol: role.Name})
+		}
+	}
+	return vertices
+}
+
+// neverLegal marks the nodes of the moves that could only be legal out of turn. The circuit may have kept one role's and not the other's.
+func (d *designer) neverLegal() map[int32]bool {
+	defer d.forget(len(d.nodes))
+	never := map[int32]bool{}
+	for _, role := range d.network.Roles {
+		moves := slices.Concat(kindsOfMove(role)...)
+		for _, move := range withLegality(moves, d.supposing(d.turnFor(moves))) {
+			never[int32(move.Does.Node())] = move.Legal == circuit.False
+		}
+	}
+	return never
+}
+
+// countTies also takes each vertex to have an edge to itself.
+func (r *renamer) countTies(edges []edge, ignored map[int32]bool) {
+	edges = slices.Clip(edges)
+	numbers := make([][]int, len(r.vertices))
+	for v, words := range r.vertices {
+		for _, w := range words {
+			if number, known := r.numbers[w]; known {
+				numbers[v] = append(numbers[v], number)
+			}
+		}
+		if edges = append(edges, edge{int32(v), int32(v), belongs}); ignored[int32(v)] {
+			numbers[v] = nil
+		}
+	}
+	for range r.words {
+		r.ties = append(r.ties, make([]tie, len(r.words)))
+	}
+	for _, e := range edges {
+		label := min(e.label, belongs)
+		for _, from := range numbers[e.from] {
+			for _, to := range numbers[e.to] {
+				r.ties[from][to][label]++
+				r.ties[to][from][tieLabels+label]++
+			}
+		}
+	}
+	for _, row := range r.ties {
+		for to := range row {
+			for label, count := range row[to] {
+				row[to][label] = float32(math.Sqrt(float64(count)))
+			}
+		}
+	}
+}
+
+// mapping finishes a renaming, and returns the image of each vertex. One stays where it is unless its images exist, and soon lead back to it.
+func (r *renamer) mapping(m *renaming) []int {
+	m.finish()
+	key := func(words []word, rename bool) string {
+		var text []byte
+		for _, w := range words {
+			if number, known := r.numbers[w]; known && rename {
+				w = r.words[m.image[number]]
+			}
+			text = append(append(append(text, w.relation...), w.symbol...), ' ')
+		}
+		return string(text)
+	}
+	vertices, next := map[string]int{}, make([]int, len(r.vertices))
+	for v, words := range r.vertices {
+		vertices[key(words, false)] = v
+	}
+	for v, words := range r.vertices {
+		if to := vertices[key(words, true)]; r.isInput[to] == r.isInput[v] {
+			next[v] = to
+		}
+	}
+	image := make([]int, len(next))
+	for v := range image {
+		image[v] = v
+		for to, steps := next[v], 0; steps < maxSymmetries; to, steps = next[to], steps+1 {
+			if to == v {
+				image[v] = next[v]
+			}
+		}
+	}
+	return image
+}
