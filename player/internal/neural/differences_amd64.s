@@ -123,3 +123,128 @@ more:
 	VALIGNQ $2, Z0, Z0, Z0
 	ADDQ    $16, CX
 	JMP     sixteen
+
+// LIST_FOUR appends those of four words that differ in Y1 and Y2. X0 has the first one's entry, and DX counts the list.
+#define LIST_FOUR \
+	VPCMPEQQ  Y1, Y2, Y1; \
+	VMOVMSKPD Y1, BX; \
+	XORL      $15, BX; \
+	POPCNTL   BX, CX; \
+	ADDL      BX, BX; \
+	VPADDD    (R10)(BX*8), X0, X1; \
+	VMOVDQU   X1, (DI)(DX*4); \
+	ADDQ      CX, DX
+
+DATA places<>+0(SB)/8, $0
+DATA places<>+8(SB)/8, $1
+DATA places<>+16(SB)/8, $2
+DATA places<>+24(SB)/8, $3
+GLOBL places<>(SB), RODATA|NOPTR, $32
+
+TEXT ·findWords256(SB), NOSPLIT, $0-104
+	MOVQ words_base+0(FP), DI
+	MOVQ bounds_base+24(FP), R11
+	MOVQ bounds_len+32(FP), R13
+	MOVQ pivot_base+48(FP), R9
+	MOVQ pivot_len+56(FP), R12
+	MOVQ states_base+72(FP), SI
+	LEAQ ·entriesOfFour(SB), R10
+
+	// A state's last one to four words, from R8 on, are those of Y6. Y7 has the pivot's.
+	LEAQ         -1(R12), R8
+	ANDQ         $-4, R8
+	MOVQ         R12, CX
+	SUBQ         R8, CX
+	VMOVQ        CX, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     places<>(SB), Y6, Y6
+	VPMASKMOVQ   (R9)(R8*8), Y6, Y7
+
+	// X3 has the entry of a state's first word. X4 leads to that of the next four, and X5 to the next state's.
+	VPXOR        X3, X3, X3
+	MOVL         $0x804, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, X4
+	VMOVD        R12, X5
+	VPBROADCASTD X5, X5
+	VPSLLD       $9, X5, X5
+	XORL         DX, DX
+	DECQ         R13
+
+state:
+	XORL    AX, AX
+	VMOVDQA X3, X0
+	TESTQ   R8, R8
+	JEQ     last
+
+four:
+	VMOVDQU (SI)(AX*8), Y1
+	VMOVDQU (R9)(AX*8), Y2
+	LIST_FOUR
+	VPADDD  X4, X0, X0
+	ADDQ    $4, AX
+	CMPQ    AX, R8
+	JNE     four
+
+last:
+	VPMASKMOVQ (SI)(AX*8), Y6, Y1
+	VMOVDQA    Y7, Y2
+	LIST_FOUR
+	VPADDD     X5, X3, X3
+	LEAQ       (SI)(R12*8), SI
+	ADDQ       $4, R11
+	MOVL       DX, (R11)
+	DECQ       R13
+	JNE        state
+	MOVQ       DX, ret+96(FP)
+	VZEROUPPER
+	RET
+
+// LOWEST_CHANGE is lowestChange, with first in BX, before in R8 and differ in AX.
+#define LOWEST_CHANGE(at) \
+	TZCNTQ AX, R10; \
+	BTQ    R10, R8; \
+	ADCL   R10, R10; \
+	ADDL   BX, R10; \
+	MOVW   R10, at(CX); \
+	BLSRQ  AX, AX
+
+TEXT ·findBitsBMI(SB), NOSPLIT, $0-104
+	MOVQ changes_base+0(FP), DI
+	MOVQ words_base+24(FP), R11
+	MOVQ words_len+32(FP), R13
+	MOVQ pivot_base+48(FP), R9
+	MOVQ states_base+72(FP), SI
+	LEAQ -4(R11)(R13*4), R13
+	XORL DX, DX
+	CMPQ R11, R13
+	JEQ  done
+
+word:
+	MOVL    (R11), AX
+	MOVBLZX AX, BX
+	SHRL    $9, AX
+	MOVQ    (R9)(BX*8), R8
+	MOVQ    (SI)(AX*8), AX
+	XORQ    R8, AX
+	SHLL    $7, BX
+	MOVL    DX, (R11)
+	LEAQ    (DI)(DX*2), CX
+	POPCNTQ AX, R12
+	ADDQ    R12, DX
+
+four:
+	LOWEST_CHANGE(0)
+	LOWEST_CHANGE(2)
+	LOWEST_CHANGE(4)
+	LOWEST_CHANGE(6)
+	LEAQ 8(CX), CX
+	JNE  four
+	ADDQ $4, R11
+	CMPQ R11, R13
+	JNE  word
+
+done:
+	MOVL DX, (R11)
+	MOVQ DX, ret+96(FP)
+	RET

@@ -20,6 +20,8 @@ type fan struct {
 	draws int
 	// counts is where selfPlay.counts has each role's count of moves, if several roles choose.
 	counts int
+	// logits has the chooser's for each move, while one is picked without draws.
+	logits []float32
 }
 
 func (f fan) size() int { return f.moves * (f.draws + 1) }
@@ -106,7 +108,13 @@ func (p *selfPlay) appendValues(into []float32, f fan, move int) []float32 {
 	if end := p.endings[f.first+move]; end != 0 {
 		return append(into, p.goals[end:][:p.net.roles]...)
 	}
-	return f.appendEstimates(into, p.inputs(f, move, 1))
+	if f.logits == nil || !p.net.opposed {
+		return f.appendEstimates(into, p.inputs(f, move, 1))
+	}
+	into = append(into, make([]float32, p.net.roles)...)
+	values, share := into[len(into)-p.net.roles:], Share(f.logits[move])
+	values[f.chooser], values[p.net.opponent(f.chooser)] = share, 1-share
+	return into
 }
 
 func (f fan) appendEstimates(into []float32, inputs []uint64) []float32 {

@@ -17,6 +17,9 @@ func (p *selfPlay) play(f fan) {
 		return
 	case forced:
 	default:
+		if f.moves > 1 && f.draws == 0 {
+			f.logits = p.logits(f, 0, f.moves, f.chooser)
+		}
 		if pick = p.pickMove(f); p.random.Float32() < exploringShare {
 			// A move that ends the game would teach nothing, and cut it short.
 			if other := p.random.IntN(f.moves); f.draws > 0 || p.endings[f.first+other] == 0 {
@@ -29,20 +32,16 @@ func (p *selfPlay) play(f fan) {
 	p.played = append(p.played, p.joints[(f.first+pick)*p.net.roles:][:p.net.roles]...)
 }
 
-// pickMove also notes the values of the best move.
+// pickMove also notes the values of the best move, if the players are opposed.
 func (p *selfPlay) pickMove(f fan) (pick int) {
 	noise := p.random.Uint64() | 1
 	best, highest, highestNoisy := 0, float32(math.Inf(-1)), float32(math.Inf(-1))
-	var logits []float32
-	if f.moves > 1 && f.draws == 0 {
-		logits = p.logits(f, 0, f.moves, f.chooser)
-	}
 	for move := 0; move < f.moves && f.moves > 1; move++ {
 		var logit float32
 		if f.draws > 0 {
 			logit = logitOf(p.expected(f, move))
 		} else {
-			logit = logits[move]
+			logit = f.logits[move]
 		}
 		if logit > highest {
 			best, highest = move, logit
@@ -52,7 +51,9 @@ func (p *selfPlay) pickMove(f fan) (pick int) {
 			pick, highestNoisy = move, noisy
 		}
 	}
-	f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
+	if p.net.opposed {
+		f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
+	}
 	return pick
 }
 

@@ -22,7 +22,7 @@ type game struct {
 	// accumulator follows the game, and is kept for the next.
 	accumulator accumulator
 	// These have an entry for each choice so far: its mover, the inputs that it led to, and for
-	// each role what the net then expected of the best move and of the one chosen.
+	// each role what the net then expected of the one chosen and, between opposed players, of the best move.
 	movers       []int
 	inputs       []uint64
 	best, chosen []float32

@@ -102,9 +102,9 @@ func TestFixedVectorCodeAgreesExactly(t *testing.T) {
 func TestDifferencesAreThoseOfEachStateInTurn(t *testing.T) {
 	defer func(widest int) { vectorBits = widest }(vectorBits)
 	var d differences
-	for _, vectorBits = range []int{vectorBits, 0} {
+	for _, vectorBits = range []int{vectorBits, min(vectorBits, 256), 0} {
 		random := rand.New(rand.NewPCG(1, 2))
-		for _, words := range []int{1, 7, 8, 9, 16, maxInputs / 64} {
+		for _, words := range []int{1, 2, 3, 4, 5, 7, 8, 9, 16, maxInputs / 64} {
 			pivot, states := make([]uint64, words), make([]uint64, 20*words)
 			for i := range pivot {
 				pivot[i] = random.Uint64()
