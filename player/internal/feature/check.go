@@ -9,7 +9,7 @@ import (
 )
 
 // These are shares of the samples in which a symmetry may fail. Rules often favour one role in a rare case, and a net gains from the rest.
-const exactly, nearly = 0, 1.0 / 32
+const exactly, nearly = 0, 1.0 / 8
 
 // A check tries guessed symmetries on the sampled steps, by playing their images.
 type check struct {

@@ -10,10 +10,12 @@ import (
 )
 
 const (
-	// A slot of over maxSlot symbols is a counter's, and keeps them. maxWords bounds the work on the rest.
-	maxSlot, maxWords = 64, 800
-	// Ties are told apart by whether a wire is read plainly, inverted or not at all.
-	tieLabels = belongs + 1
+	// A slot of over maxSlot symbols is a counter's, and keeps them.
+	maxSlot = 64
+	// maxWords bounds the words of the other slots, and maxTerm those of one vertex. The work goes by their squares.
+	maxWords, maxTerm = 800, 32
+	// Edges are told apart by whether a wire is read plainly, inverted or not at all.
+	labels = belongs + 1
 )
 
 // A slot is one place in the terms of one relation, and a word is a symbol in its slot. The zero slot has the roles.
@@ -28,14 +30,14 @@ type (
 	}
 )
 
-// A tie has the roots of the counts of edges between the vertices with one word and those with another, by label and direction.
-type tie [2 * tieLabels]float32
+// edgeCounts has the square roots of the counts of edges between the vertices with one word and those with another, by label and direction.
+type edgeCounts [2 * labels]float32
 
-func (t tie) exists() bool { return t != tie{} }
+func (c edgeCounts) any() bool { return c != edgeCounts{} }
 
-func (t *tie) distance(other *tie) (sum float32) {
-	for label := range t {
-		off := t[label] - other[label]
+func (c *edgeCounts) distance(other *edgeCounts) (sum float32) {
+	for label := range c {
+		off := c[label] - other[label]
 		sum += float32(off * off)
 	}
 	return sum
@@ -47,10 +49,10 @@ type renamer struct {
 	// words has those that may be renamed, and numbers their places in it.
 	words   []word
 	numbers map[word]int
-	// rivals has, for each of them, the numbers of all in its slot.
-	rivals [][]int
-	// ties has one for each two of them.
-	ties [][]tie
+	// choices has, for each of them, the numbers of all in its slot.
+	choices [][]int
+	// counts has those between each two of them.
+	counts [][]edgeCounts
 	// vertices has the words of each vertex of a shape.
 	vertices [][]word
 	// isInput has those of the facts that are inputs.
@@ -72,13 +74,13 @@ func (d *designer) newRenamer(s *shape, derived []input) *renamer {
 		if _, known := r.numbers[w]; known || len(slots[w.slot]) > maxSlot {
 			continue
 		}
-		var rivals []int
+		var choices []int
 		for _, w := range slots[w.slot] {
-			r.numbers[w], rivals, r.words = len(r.words), append(rivals, len(r.words)), append(r.words, w)
+			r.numbers[w], choices, r.words = len(r.words), append(choices, len(r.words)), append(r.words, w)
 		}
-		r.rivals = append(r.rivals, slices.Repeat([][]int{rivals}, len(rivals))...)
+		r.choices = append(r.choices, slices.Repeat([][]int{choices}, len(choices))...)
 	}
-	if len(r.words) > maxWords || len(d.facts) == 0 {
+	if len(r.words) > maxWords || len(d.facts) == 0 || slices.ContainsFunc(r.vertices, func(words []word) bool { return len(words) > maxTerm }) {
 		return nil
 	}
 	for _, fact := range d.facts {
@@ -86,7 +88,7 @@ func (d *designer) newRenamer(s *shape, derived []input) *renamer {
 	}
 	board := slices.MaxFunc(byRelation(d.facts, func(in input) term.Term { return in.name }), func(a, b []input) int { return len(a) - len(b) })
 	r.board = r.vertices[board[0].wire.Node()][0].relation
-	r.countTies(s.edges, d.neverLegal())
+	r.countEdges(s.edges, d.neverLegal())
 	return r
 }
 
@@ -136,8 +138,8 @@ func (d *designer) neverLegal() map[int32]bool {
 	return never
 }
 
-// countTies also takes each vertex to have an edge to itself.
-func (r *renamer) countTies(edges []edge, ignored map[int32]bool) {
+// countEdges also takes each vertex to have an edge to itself.
+func (r *renamer) countEdges(edges []edge, ignored map[int32]bool) {
 	edges = slices.Clip(edges)
 	numbers := make([][]int, len(r.vertices))
 	for v, words := range r.vertices {
@@ -151,18 +153,18 @@ func (r *renamer) countTies(edges []edge, ignored map[int32]bool) {
 		}
 	}
 	for range r.words {
-		r.ties = append(r.ties, make([]tie, len(r.words)))
+		r.counts = append(r.counts, make([]edgeCounts, len(r.words)))
 	}
 	for _, e := range edges {
 		label := min(e.label, belongs)
 		for _, from := range numbers[e.from] {
 			for _, to := range numbers[e.to] {
-				r.ties[from][to][label]++
-				r.ties[to][from][tieLabels+label]++
+				r.counts[from][to][label]++
+				r.counts[to][from][labels+label]++
 			}
 		}
 	}
-	for _, row := range r.ties {
+	for _, row := range r.counts {
 		for to := range row {
 			for label, count := range row[to] {
 				row[to][label] = float32(math.Sqrt(float64(count)))
@@ -171,14 +173,13 @@ func (r *renamer) countTies(edges []edge, ignored map[int32]bool) {
 	}
 }
 
-// mapping finishes a renaming, and returns the image of each vertex. One stays where it is unless its images exist, and soon lead back to it.
-func (r *renamer) mapping(m *renaming) []int {
-	m.finish()
+// mapping returns the image of each vertex, given that of each word. A vertex stays where it is unless its images exist, and soon lead back to it.
+func (r *renamer) mapping(renamed []int) []int {
 	key := func(words []word, rename bool) string {
 		var text []byte
 		for _, w := range words {
 			if number, known := r.numbers[w]; known && rename {
-				w = r.words[m.image[number]]
+				w = r.words[renamed[number]]
 			}
 			text = append(append(append(text, w.relation...), w.symbol...), ' ')
 		}

@@ -21,15 +21,15 @@ type renaming struct {
 	// image is negative for a word that is still open.
 	image []int
 	taken []bool
-	// misfits says how badly each word's ties to those that are settled would fit each of its rivals. 1 is a perfect fit.
+	// misfits says how badly each word's edges with those that are settled would fit each word of its slot. 1 is a perfect fit.
 	misfits [][]float32
 }
 
-// start settles the words that have no rival, and gives each role's name to the role at its place in to, in every slot that has both.
+// start settles the words that are alone in their slot, and gives each role's name to the role at its place in to, in every slot that has both.
 func (r *renamer) start(roles, to []circuit.Role) *renaming {
 	m := &renaming{r, slices.Repeat([]int{-1}, len(r.words)), make([]bool, len(r.words)), nil}
-	for _, rivals := range r.rivals {
-		m.misfits = append(m.misfits, slices.Repeat([]float32{1}, len(rivals)))
+	for _, choices := range r.choices {
+		m.misfits = append(m.misfits, slices.Repeat([]float32{1}, len(choices)))
 	}
 	for from, w := range r.words {
 		if role := slices.IndexFunc(roles, func(role circuit.Role) bool { return role.Name == w.symbol }); role >= 0 {
@@ -37,7 +37,7 @@ func (r *renamer) start(roles, to []circuit.Role) *renaming {
 				m.settle(from, image)
 			}
 		}
-		if len(r.rivals[from]) == 1 && m.image[from] < 0 {
+		if len(r.choices[from]) == 1 && m.image[from] < 0 {
 			m.settle(from, from)
 		}
 	}
@@ -54,13 +54,13 @@ func (r *renamer) passingOn(roles []circuit.Role) *renaming {
 func (r *renamer) turning(roles []circuit.Role) iter.Seq[*renaming] {
 	return func(yield func(*renaming) bool) {
 		misfits := r.start(roles, roles).misfits
-		for from, rivals := range r.rivals {
-			for i := 1; i < len(rivals) && from == rivals[0] && r.words[from].relation == r.board; i++ {
+		for from, choices := range r.choices {
+			for i := 1; i < len(choices) && from == choices[0] && r.words[from].relation == r.board; i++ {
 				if misfits[from][i] > maxFirstMisfit {
 					continue
 				}
-				if m := r.start(roles, roles); m.image[from] < 0 && !m.taken[rivals[i]] {
-					if m.settle(from, rivals[i]); !yield(m) {
+				if m := r.start(roles, roles); m.image[from] < 0 && !m.taken[choices[i]] {
+					if m.settle(from, choices[i]); !yield(m) {
 						return
 					}
 				}
@@ -69,23 +69,24 @@ func (r *renamer) turning(roles []circuit.Role) iter.Seq[*renaming] {
 	}
 }
 
-// finish settles the clearest word, again and again.
-func (m *renaming) finish() {
+// finish settles the clearest word again and again, and returns the image of each vertex.
+func (m *renaming) finish() []int {
 	for slices.Contains(m.taken, false) {
 		m.settle(m.clearest())
 	}
+	return m.mapping(m.image)
 }
 
 func (m *renaming) settle(from, to int) {
 	m.image[from], m.taken[to] = to, true
-	for first := 0; first < len(m.words); first += len(m.rivals[first]) {
-		ties, images := m.ties[from][first:][:len(m.rivals[first])], m.ties[to][first:][:len(m.rivals[first])]
-		if !slices.ContainsFunc(ties, tie.exists) && !slices.ContainsFunc(images, tie.exists) {
+	for first := 0; first < len(m.words); first += len(m.choices[first]) {
+		counts, images := m.counts[from][first:][:len(m.choices[first])], m.counts[to][first:][:len(m.choices[first])]
+		if !slices.ContainsFunc(counts, edgeCounts.any) && !slices.ContainsFunc(images, edgeCounts.any) {
 			continue
 		}
-		for w, t := range ties {
+		for w, c := range counts {
 			for i := 0; i < len(images) && m.image[first+w] < 0; i++ {
-				m.misfits[first+w][i] += t.distance(&images[i])
+				m.misfits[first+w][i] += c.distance(&images[i])
 			}
 		}
 	}
@@ -94,17 +95,17 @@ func (m *renaming) settle(from, to int) {
 // clearest returns the open word whose best image beats its next best by the largest factor.
 func (m *renaming) clearest() (from, to int) {
 	var clearest float32
-	for w, rivals := range m.rivals {
+	for w, choices := range m.choices {
 		best, least, next := -1, float32(math.Inf(1)), float32(math.Inf(1))
-		for i := 0; i < len(rivals) && m.image[w] < 0; i++ {
+		for i := 0; i < len(choices) && m.image[w] < 0; i++ {
 			misfit := m.misfits[w][i]
-			if rivals[i] == w {
+			if choices[i] == w {
 				misfit /= reluctance
 			}
 			switch {
-			case m.taken[rivals[i]]:
+			case m.taken[choices[i]]:
 			case misfit < least:
-				best, least, next = rivals[i], misfit, least
+				best, least, next = choices[i], misfit, least
 			default:
 				next = min(next, misfit)
 			}

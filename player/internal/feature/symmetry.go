@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxSymmetries is that of a square board with two colours.
-	maxSymmetries = 16
+	// maxSymmetries is that of a square board with three colours. More would leave a net too few units of its own.
+	maxSymmetries = 24
 	// maxWasted bounds the wrong guesses, each weighed by the size of the game, and maxWastedRenamings those of a renamer.
 	maxWasted, maxWastedRenamings = 600_000, 12
 )
@@ -96,14 +96,14 @@ func (g *group) addRenamed(ctx context.Context, s *shape, r *renamer) {
 		return
 	}
 	if !slices.ContainsFunc(g.images, func(image []int) bool { return !slices.IsSorted(image[s.roles:s.goals]) }) {
-		g.add(s, r.mapping(r.passingOn(g.network.Roles)), nearly)
+		g.add(s, r.passingOn(g.network.Roles).finish(), nearly)
 	}
 	wasted := 0
 	for m := range r.turning(g.network.Roles) {
 		if !g.canGrow(ctx) || wasted == maxWastedRenamings {
 			break
 		}
-		if !g.add(s, r.mapping(m), exactly) {
+		if !g.add(s, m.finish(), exactly) {
 			wasted++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"throng/games"
 	"throng/internal/engine"
 	"throng/internal/term"
 	"throng/internal/testkit/enginetest"
@@ -137,6 +138,24 @@ func TestRenamingFindsTheRest(t *testing.T) {
 		for _, s := range set.Symmetries {
 			if sorted := slices.Compact(slices.Sorted(slices.Values(s.Inputs))); len(sorted) != len(set.Names) {
 				t.Errorf("%s: a symmetry gives %d inputs only %d images", game, len(set.Names), len(sorted))
+			}
+		}
+	}
+}
+
+func TestScrambledSymbolsGiveAsManySymmetries(t *testing.T) {
+	for game, want := range map[string]int{"checkers-mustjump": 2, "dotsAndBoxes": 16, "cubicup_3player": 18} {
+		rules, err := games.Load(t.Context(), testenv.Shared(t, "corpus/ggp/"+game+".kif"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for seed := range uint64(2) {
+			scrambled, err := rules.Scramble(1 + seed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := 1 + len(of(t, enginetest.Compile(t, scrambled.KIF(), ""), Options{Memory: 1 << 30}).Symmetries); got != want {
+				t.Errorf("%s has %d forms with seed %d, want %d", game, got, 1+seed, want)
 			}
 		}
 	}
