@@ -1,5 +1,22 @@
 #include "textflag.h"
 
+#define WORDS_ARGUMENTS \
+	MOVQ words_base+0(FP), DI; \
+	MOVQ bounds_base+24(FP), R11; \
+	MOVQ bounds_len+32(FP), R13; \
+	MOVQ pivot_base+48(FP), R9; \
+	MOVQ pivot_len+56(FP), R12; \
+	MOVQ states_base+72(FP), SI
+
+// BITS_ARGUMENTS leaves R13 at the last of the words, which is spare.
+#define BITS_ARGUMENTS \
+	MOVQ changes_base+0(FP), DI; \
+	MOVQ words_base+24(FP), R11; \
+	MOVQ words_len+32(FP), R13; \
+	MOVQ pivot_base+48(FP), R9; \
+	MOVQ states_base+72(FP), SI; \
+	LEAQ -4(R11)(R13*4), R13
+
 // LIST_WORDS appends those of eight words that differ, of the ones in mask. Y0 has their entries, and DX counts the list.
 #define LIST_WORDS(mask) \
 	VMOVDQU64.Z   (SI)(AX*8), mask, Z1; \
@@ -11,12 +28,7 @@
 	ADDQ          BX, DX
 
 TEXT ·findWords512(SB), NOSPLIT, $0-104
-	MOVQ words_base+0(FP), DI
-	MOVQ bounds_base+24(FP), R11
-	MOVQ bounds_len+32(FP), R13
-	MOVQ pivot_base+48(FP), R9
-	MOVQ pivot_len+56(FP), R12
-	MOVQ states_base+72(FP), SI
+	WORDS_ARGUMENTS
 
 	// A state's last one to eight words, from R8 on, are those of K1.
 	LEAQ  -1(R12), R8
@@ -72,12 +84,7 @@ EIGHT_BITS(0); EIGHT_BITS(1); EIGHT_BITS(2); EIGHT_BITS(3); EIGHT_BITS(4); EIGHT
 GLOBL gains<>(SB), RODATA|NOPTR, $64
 
 TEXT ·findBits512(SB), NOSPLIT, $0-104
-	MOVQ       changes_base+0(FP), DI
-	MOVQ       words_base+24(FP), R11
-	MOVQ       words_len+32(FP), R13
-	MOVQ       pivot_base+48(FP), R9
-	MOVQ       states_base+72(FP), SI
-	LEAQ       -4(R11)(R13*4), R13
+	BITS_ARGUMENTS
 	VMOVDQU64  gains<>(SB), Z2
 	VPTERNLOGQ $0xff, Z3, Z3, Z3
 	VPSUBB     Z3, Z2, Z3
@@ -142,12 +149,7 @@ DATA places<>+24(SB)/8, $3
 GLOBL places<>(SB), RODATA|NOPTR, $32
 
 TEXT ·findWords256(SB), NOSPLIT, $0-104
-	MOVQ words_base+0(FP), DI
-	MOVQ bounds_base+24(FP), R11
-	MOVQ bounds_len+32(FP), R13
-	MOVQ pivot_base+48(FP), R9
-	MOVQ pivot_len+56(FP), R12
-	MOVQ states_base+72(FP), SI
+	WORDS_ARGUMENTS
 	LEAQ ·entriesOfFour(SB), R10
 
 	// A state's last one to four words, from R8 on, are those of Y6. Y7 has the pivot's.
@@ -210,12 +212,7 @@ last:
 	BLSRQ  AX, AX
 
 TEXT ·findBitsBMI(SB), NOSPLIT, $0-104
-	MOVQ changes_base+0(FP), DI
-	MOVQ words_base+24(FP), R11
-	MOVQ words_len+32(FP), R13
-	MOVQ pivot_base+48(FP), R9
-	MOVQ states_base+72(FP), SI
-	LEAQ -4(R11)(R13*4), R13
+	BITS_ARGUMENTS
 	XORL DX, DX
 	CMPQ R11, R13
 	JEQ  done
