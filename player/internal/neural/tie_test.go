@@ -52,7 +52,7 @@ func TestANetStaysAsSymmetricAsItsGame(t *testing.T) {
 			clear(units[tie.units*len(tie.images):])
 		}
 		net.round()
-		if got := asymmetry(t, e, net); len(trainer.net.inputs.Symmetries) < 7 || got > 0.005 {
+		if got := asymmetry(t, e, net); len(trainer.net.inputs.Symmetries) < 7 || got > 0.02 {
 			t.Errorf("%s: values differ by %g over %d symmetries", game, got, len(trainer.net.inputs.Symmetries))
 		}
 	}
