@@ -53,16 +53,19 @@ type renamer struct {
 	choices [][]int
 	// counts has those between each two of them.
 	counts [][]edgeCounts
-	// vertices has the words of each vertex of a shape.
+	// vertices has the words of each vertex of a shape, and byKey finds one by its words.
 	vertices [][]word
+	byKey    map[string]int
+	// ignored has those whose edges do not count.
+	ignored map[int32]bool
 	// isInput has those of the facts that are inputs.
 	isInput map[int]bool
 	// board is the relation with the most inputs.
 	board string
 }
 
-// newRenamer returns nil if there are too many words, or no inputs.
-func (d *designer) newRenamer(s *shape, derived []input) *renamer {
+// newRenamer returns nil if there are too many words, or no inputs. It serves any shape, once countEdges has been called for that.
+func (d *designer) newRenamer(derived []input) *renamer {
 	r, slots := &renamer{numbers: map[word]int{}, vertices: d.words(derived), isInput: map[int]bool{}}, map[slot][]word{}
 	all := slices.Concat(r.vertices...)
 	for _, w := range all {
@@ -88,7 +91,10 @@ func (d *designer) newRenamer(s *shape, derived []input) *renamer {
 	}
 	board := slices.MaxFunc(byRelation(d.facts, func(in input) term.Term { return in.name }), func(a, b []input) int { return len(a) - len(b) })
 	r.board = r.vertices[board[0].wire.Node()][0].relation
-	r.countEdges(s.edges, d.neverLegal())
+	r.ignored, r.byKey = d.neverLegal(), map[string]int{}
+	for v, words := range r.vertices {
+		r.byKey[keyOf(words)] = v
+	}
 	return r
 }
 
@@ -139,7 +145,7 @@ func (d *designer) neverLegal() map[int32]bool {
 }
 
 // countEdges also takes each vertex to have an edge to itself.
-func (r *renamer) countEdges(edges []edge, ignored map[int32]bool) {
+func (r *renamer) countEdges(edges []edge) {
 	edges = slices.Clip(edges)
 	numbers := make([][]int, len(r.vertices))
 	for v, words := range r.vertices {
@@ -148,12 +154,13 @@ func (r *renamer) countEdges(edges []edge, ignored map[int32]bool) {
 				numbers[v] = append(numbers[v], number)
 			}
 		}
-		if edges = append(edges, edge{int32(v), int32(v), belongs}); ignored[int32(v)] {
+		if edges = append(edges, edge{int32(v), int32(v), belongs}); r.ignored[int32(v)] {
 			numbers[v] = nil
 		}
 	}
-	for range r.words {
-		r.counts = append(r.counts, make([]edgeCounts, len(r.words)))
+	r.counts = make([][]edgeCounts, len(r.words))
+	for w := range r.counts {
+		r.counts[w] = make([]edgeCounts, len(r.words))
 	}
 	for _, e := range edges {
 		label := min(e.label, belongs)
@@ -175,22 +182,15 @@ func (r *renamer) countEdges(edges []edge, ignored map[int32]bool) {
 
 // mapping returns the image of each vertex, given that of each word. A vertex stays where it is unless its images exist, and soon lead back to it.
 func (r *renamer) mapping(renamed []int) []int {
-	key := func(words []word, rename bool) string {
-		var text []byte
-		for _, w := range words {
-			if number, known := r.numbers[w]; known && rename {
-				w = r.words[renamed[number]]
+	next := make([]int, len(r.vertices))
+	for v, words := range r.vertices {
+		words = slices.Clone(words)
+		for i, w := range words {
+			if number, known := r.numbers[w]; known {
+				words[i] = r.words[renamed[number]]
 			}
-			text = append(append(append(text, w.relation...), w.symbol...), ' ')
 		}
-		return string(text)
-	}
-	vertices, next := map[string]int{}, make([]int, len(r.vertices))
-	for v, words := range r.vertices {
-		vertices[key(words, false)] = v
-	}
-	for v, words := range r.vertices {
-		if to := vertices[key(words, true)]; r.isInput[to] == r.isInput[v] {
+		if to := r.byKey[keyOf(words)]; r.isInput[to] == r.isInput[v] {
 			next[v] = to
 		}
 	}
@@ -204,4 +204,12 @@ func (r *renamer) mapping(renamed []int) []int {
 		}
 	}
 	return image
+}
+
+func keyOf(words []word) string {
+	var text []byte
+	for _, w := range words {
+		text = append(append(append(text, w.relation...), w.symbol...), ' ')
+	}
+	return string(text)
 }

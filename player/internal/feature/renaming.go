@@ -53,16 +53,15 @@ func (r *renamer) passingOn(roles []circuit.Role) *renaming {
 // turning starts renamings that keep the roles. In each, the first word of a slot of the board becomes another that looks like it.
 func (r *renamer) turning(roles []circuit.Role) iter.Seq[*renaming] {
 	return func(yield func(*renaming) bool) {
-		misfits := r.start(roles, roles).misfits
+		begun := r.start(roles, roles)
 		for from, choices := range r.choices {
 			for i := 1; i < len(choices) && from == choices[0] && r.words[from].relation == r.board; i++ {
-				if misfits[from][i] > maxFirstMisfit {
+				if begun.image[from] >= 0 || begun.taken[choices[i]] || begun.misfits[from][i] > maxFirstMisfit {
 					continue
 				}
-				if m := r.start(roles, roles); m.image[from] < 0 && !m.taken[choices[i]] {
-					if m.settle(from, choices[i]); !yield(m) {
-						return
-					}
+				m := r.start(roles, roles)
+				if m.settle(from, choices[i]); !yield(m) {
+					return
 				}
 			}
 		}

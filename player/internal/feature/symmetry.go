@@ -3,6 +3,7 @@ package feature
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"throng/internal/serial"
 )
@@ -39,9 +40,10 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 		s.edges = append(s.edges, d.meetings()...)
 		g.addRefined(ctx, s)
 	}
+	renamer := sync.OnceValue(func() *renamer { return d.newRenamer(derived) })
 	for _, s := range graphs {
-		if g.canGrow(ctx) && len(s.edges) <= maxEdges {
-			g.addRenamed(ctx, s, d.newRenamer(s, derived))
+		if g.canGrow(ctx) && len(s.edges) <= maxEdges && renamer() != nil {
+			g.addRenamed(ctx, s, renamer())
 		}
 	}
 	for i := 1; i < len(g.images); i++ {
@@ -92,9 +94,7 @@ func (g *group) addRefined(ctx context.Context, s *shape) {
 
 // addRenamed tries to give each player the next one's part, and then to turn or shift the board.
 func (g *group) addRenamed(ctx context.Context, s *shape, r *renamer) {
-	if r == nil {
-		return
-	}
+	r.countEdges(s.edges)
 	if !slices.ContainsFunc(g.images, func(image []int) bool { return !slices.IsSorted(image[s.roles:s.goals]) }) {
 		g.add(s, r.passingOn(g.network.Roles).finish(), nearly)
 	}

@@ -8,6 +8,14 @@
 	MOVQ pivot_len+56(FP), R12; \
 	MOVQ states_base+72(FP), SI
 
+// NEXT_STATE stores the count in DX as a state's bound, and goes on to the next if there is one.
+#define NEXT_STATE \
+	LEAQ (SI)(R12*8), SI; \
+	ADDQ $4, R11; \
+	MOVL DX, (R11); \
+	DECQ R13; \
+	JNE  state
+
 // BITS_ARGUMENTS leaves R13 at the last of the words, which is spare.
 #define BITS_ARGUMENTS \
 	MOVQ changes_base+0(FP), DI; \
@@ -16,6 +24,16 @@
 	MOVQ pivot_base+48(FP), R9; \
 	MOVQ states_base+72(FP), SI; \
 	LEAQ -4(R11)(R13*4), R13
+
+// EACH_WORD begins the loop over the words. AX has one's place among all the states' words, and BX among the pivot's.
+#define EACH_WORD \
+	XORL    DX, DX; \
+	CMPQ    R11, R13; \
+	JEQ     done; \
+word: \
+	MOVL    (R11), AX; \
+	MOVBLZX AX, BX; \
+	SHRL    $9, AX
 
 // LIST_WORDS appends those of eight words that differ, of the ones in mask. Y0 has their entries, and DX counts the list.
 #define LIST_WORDS(mask) \
@@ -69,12 +87,8 @@ eight:
 last:
 	LIST_WORDS(K1)
 	VPADDD Y5, Y3, Y3
-	LEAQ   (SI)(R12*8), SI
-	ADDQ   $4, R11
-	MOVL   DX, (R11)
-	DECQ   R13
-	JNE    state
-	MOVQ   DX, ret+96(FP)
+	NEXT_STATE
+	MOVQ DX, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -88,14 +102,8 @@ TEXT ·findBits512(SB), NOSPLIT, $0-104
 	VMOVDQU64  gains<>(SB), Z2
 	VPTERNLOGQ $0xff, Z3, Z3, Z3
 	VPSUBB     Z3, Z2, Z3
-	XORL       DX, DX
-	CMPQ       R11, R13
-	JEQ        done
 
-word:
-	MOVL          (R11), AX
-	MOVBLZX       AX, BX
-	SHRL          $9, AX
+	EACH_WORD
 	VPBROADCASTW  (R11), Y4
 	KMOVQ         (R9)(BX*8), K1
 	KMOVQ         (SI)(AX*8), K2
@@ -193,12 +201,8 @@ last:
 	VMOVDQA    Y7, Y2
 	LIST_FOUR
 	VPADDD     X5, X3, X3
-	LEAQ       (SI)(R12*8), SI
-	ADDQ       $4, R11
-	MOVL       DX, (R11)
-	DECQ       R13
-	JNE        state
-	MOVQ       DX, ret+96(FP)
+	NEXT_STATE
+	MOVQ DX, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -213,14 +217,8 @@ last:
 
 TEXT ·findBitsBMI(SB), NOSPLIT, $0-104
 	BITS_ARGUMENTS
-	XORL DX, DX
-	CMPQ R11, R13
-	JEQ  done
 
-word:
-	MOVL    (R11), AX
-	MOVBLZX AX, BX
-	SHRL    $9, AX
+	EACH_WORD
 	MOVQ    (R9)(BX*8), R8
 	MOVQ    (SI)(AX*8), AX
 	XORQ    R8, AX
