@@ -17,7 +17,7 @@ type Traits struct {
 	// Sampled values are noisy, so the tree averages them, and asks for a few moves of a
 	// position at a time. Otherwise it asks for all at once, and keeps their minimax too.
 	Sampled bool
-	// Opposed says that there are two players, whose values add up to 1.
+	// Opposed says that there are two teams, of one player or more, whose values add up to 1.
 	Opposed bool
 	// Read, if set, takes what the evaluator needs of the leaves in place of their states. The evaluator is not sampled, unless it is part of a Blend.
 	Read engine.Reader

@@ -7,8 +7,8 @@ import (
 )
 
 // Proofs follow Cazenave and Saffidine's score-bounded search: the mover's floor
-// and ceiling are the highest among its moves. In a zero-sum game they bound the
-// other role too. In any other game the rest are bounded by every move that the
+// and ceiling are the highest among its moves. Between two teams in a zero-sum game they
+// bound all the other roles too. In any other game the rest are bounded by every move that the
 // mover may yet prefer or find as good. Where chance moves, bounds are on the
 // expected goal.
 
@@ -107,9 +107,14 @@ func (t *Tree) tighten(n *node) {
 	}
 	seats[mover].setBounds(floor, ceiling)
 	if total, opposed := t.opposed(); opposed {
-		other := t.players[0] + t.players[1] - mover
-		rest := func(goal uint8) uint8 { return uint8(min(max(total-int(goal), 0), int(t.top[other]))) }
-		seats[other].setBounds(rest(ceiling), rest(floor))
+		for _, role := range t.players {
+			rest := func(goal uint8) uint8 { return uint8(min(max(total-int(goal), 0), int(t.top[role]))) }
+			if t.teams[role] == t.teams[mover] {
+				seats[role].setBounds(floor, ceiling)
+			} else {
+				seats[role].setBounds(rest(ceiling), rest(floor))
+			}
+		}
 	}
 	switch {
 	case floor == ceiling && !t.tiesMatter():

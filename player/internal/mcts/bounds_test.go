@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +71,36 @@ func TestBoundsOfManyRolesAgreeWithTheSolver(t *testing.T) {
 		if !tree.Solved() {
 			t.Errorf("seed %d is not solved", seed)
 		}
+	}
+}
+
+// In half of its turns, each of two opposed players leaves the move to a teammate.
+func TestTeamsAreProvenToGetWhatTwoPlayersWould(t *testing.T) {
+	for seed := range uint64(40) {
+		rules, want := randomGame(rand.New(rand.NewPCG(seed, 2)), []string{"a", "b"}, true)
+		rules = regexp.MustCompile(`\(arc \d*[13579] [ab]`).ReplaceAllString(rules, "${0}2")
+		e := compile(t, rules+"(role b2) (role a2) (<= (pays ?x a2 ?g) (pays ?x a ?g)) (<= (pays ?x b2 ?g) (pays ?x b ?g))", "portable")
+		tree := New(e, Options{Threads: 1, Seed: seed})
+		if seed%4 == 0 {
+			tree.SetEvaluator(learnt(t, e, 1000))
+		}
+		search(t, tree, 100_000)
+		checkBounds(t, tree)
+		if s := tree.Verdict(0); !s.Proven || !slices.Equal(s.Values, []float64{want[0], want[1], want[1], want[0]}) {
+			t.Errorf("seed %d: got %+v, want %v proven", seed, s, want)
+		}
+	}
+}
+
+func TestTeammatesWhoMoveAtOnceAreNotProvenToAgree(t *testing.T) {
+	tree := New(compile(t, `(role a) (role b) (role c) (side left) (side right) (legal c wait)
+		(<= (legal a ?s) (side ?s)) (<= (legal b ?s) (side ?s)) (<= (next over) (does c wait)) (<= terminal (true over))
+		(<= (next met) (does a ?s) (does b ?s)) (ours a) (ours b)
+		(<= (goal ?r 100) (ours ?r) (true met)) (<= (goal ?r 0) (ours ?r) (not (true met)))
+		(<= (goal c 0) (true met)) (<= (goal c 100) (not (true met)))`, "portable"), Options{Threads: 1})
+	search(t, tree, 1000)
+	if s := tree.Verdict(0); tree.teams == nil || s.Proven || s.Moves[0].Floor != 0 {
+		t.Errorf("the teams are %v, and the verdict %+v", tree.teams, s)
 	}
 }
 

@@ -26,7 +26,7 @@ func (n *node) cells() []cell {
 
 // countCells returns those of a mixed node with the moves just read, which is 0 if it is to have none.
 func (w *worker) countCells() int {
-	if !w.traits.Opposed || w.chance >= 0 && w.counts[w.chance] > 1 {
+	if !w.traits.Opposed || len(w.players) > 2 || w.chance >= 0 && w.counts[w.chance] > 1 {
 		return 0
 	}
 	return matrix.Size(w.counts, maxJoints)

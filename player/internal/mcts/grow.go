@@ -150,14 +150,12 @@ func (w *worker) thinEach() (mover int) {
 
 // end returns the node for a game that is over with a lane's goals.
 func (w *worker) end(lane int) ref {
-	total := 0
 	for role := range w.goals {
 		goal := w.batch.Goal(lane, role)
 		if role == w.chance {
 			goal = 0
 		}
 		w.goals[role] = uint64(goal)
-		total += goal
 	}
 	faults := w.batch.GoalFaults(lane)
 	if w.batch.Err() != nil {
@@ -168,7 +166,9 @@ func (w *worker) end(lane int) ref {
 	if r := w.find(goals, true); r != 0 {
 		return r
 	}
-	w.noteTotal(int32(total))
+	if first, second := w.teams.Captains(); w.teams != nil {
+		w.noteTotal(int32(w.goals[first] + w.goals[second]))
+	}
 	r := w.newNode(&w.cursor, ended, 0, 0, goals)
 	n := w.node(r)
 	for role, goal := range w.goals {

@@ -11,6 +11,12 @@ import (
 // equilibriumGap is the most that rounding may let a role gain by leaving an equilibrium.
 const equilibriumGap = 1e-4
 
+// opposedPair is opposed for teams of one. Teammates who move at once cannot agree on their moves, so a matrix does not value them.
+func (t *Tree) opposedPair() (total int, ok bool) {
+	total, ok = t.opposed()
+	return total, ok && len(t.players) == 2
+}
+
 // noteProof reports whether more is proven of a link's child than when it was last seen.
 func (t *Tree) noteProof(n *node, l *link, child *node) bool {
 	before, solved := l.proven, child.solved() && !l.counted
@@ -72,7 +78,7 @@ func (w *worker) tightenMixed(n *node) {
 		n.seats()[role].narrow(floor, ceiling)
 		rows = rows[len(edges):]
 	}
-	total, opposed := w.opposed()
+	total, opposed := w.opposedPair()
 	for i := 0; opposed && i < 2; i++ {
 		floor, _ := n.seats()[w.players[i]].getBounds()
 		n.seats()[w.players[1-i]].narrow(0, uint8(max(total-int(floor), 0)))
@@ -133,7 +139,7 @@ func (t *Tree) proveMixed(n *node, joints int) {
 	}
 	if saddle, ok := m.playSaddle(n, len(t.players) > 2); ok {
 		n.proof.Store(proofs[saddle])
-	} else if total, opposed := t.opposed(); opposed && t.chance < 0 && m.playEquilibrium(n, t.sides(n), total) {
+	} else if total, opposed := t.opposedPair(); opposed && t.chance < 0 && m.playEquilibrium(n, t.sides(n), total) {
 		n.proof.Store(slices.Max(proofs))
 	}
 }

@@ -49,12 +49,12 @@ func (g guess) share() float32 { return float32(float32(g) * (1.0 / certain)) }
 // blend is the value of a move.
 func (e *edge) blend() float32 { return e.mean + float32(minimaxWeight*(e.guess.share()-e.mean)) }
 
-// inherited turns a child's guess into that of its parent's mover. Only between
-// opposed roles does one's guess tell the other's; otherwise the mean stands in.
+// inherited turns a child's guess into that of its parent's mover. Only within a team
+// or between opposed ones does one's guess tell the other's; otherwise the mean stands in.
 func (p *minimax) inherited(g guess, child, parent *node, mean float32) guess {
 	switch from := p.guessedFor(child); {
 	case from < 0:
-	case from == p.guessedFor(parent):
+	case p.teams.Allied(from, p.guessedFor(parent)):
 		return g
 	case p.traits.Opposed:
 		return certain - g
@@ -125,7 +125,7 @@ func (p *minimax) guessMoves(n *node, values []float32) {
 	for _, role := range p.players {
 		value := values[best*p.roles+role]
 		switch {
-		case role == mover:
+		case p.teams.Allied(role, mover):
 			value = n.guess.share()
 		case p.traits.Opposed:
 			value = 1 - n.guess.share()

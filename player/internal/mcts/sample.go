@@ -63,14 +63,12 @@ func (w *worker) listLeaves() {
 	}
 }
 
-// noteTotals notes whether the goals have a constant sum. A sum that is not whole comes of at least two.
+// noteTotals notes whether the teams' goals have a constant sum. A sum that is not whole comes of at least two.
 func (w *worker) noteTotals() {
 	const rounding = 100 * rounding
+	first, second := w.teams.Captains()
 	for values := w.pending.Values; len(values) > 0 && w.total.Load() != uneven; values = values[w.roles:] {
-		var sum float64
-		for _, role := range w.players {
-			sum += float64(values[role])
-		}
+		sum := float64(values[first]) + float64(values[second])
 		if total := float64(100 * sum); math.Abs(total-float64(w.total.Load())) > rounding {
 			w.noteTotal(int32(total + rounding))
 			w.noteTotal(int32(math.Ceil(total - rounding)))

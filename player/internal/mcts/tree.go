@@ -24,6 +24,7 @@ import (
 	"throng/internal/serial"
 	"throng/player/internal/evaluator"
 	"throng/player/internal/relevance"
+	"throng/player/internal/rivalry"
 )
 
 // Options configures a Tree.
@@ -58,6 +59,7 @@ type Tree struct {
 	options   Options
 	roles     int
 	players   []int               // the roles but chance
+	teams     rivalry.Teams       // or nil
 	chance    int                 // or -1
 	top       []uint8             // each role's highest goal
 	relevance *relevance.Analysis // nil until the first search
@@ -76,7 +78,7 @@ type Tree struct {
 	rootMoved bool     // since the last collection
 	regrets   *regrets // nil until the root has been searched
 
-	// total is the sum of the goals at every end seen so far, or unseen, or uneven.
+	// total is the sum of the two teams' goals at every end seen so far, or unseen, or uneven.
 	total  atomic.Int32
 	faults atomic.Uint32
 	// broken says that a worker has panicked, perhaps with a lock held.
@@ -99,7 +101,7 @@ const (
 // New returns a tree at the game's initial state. It takes memory only as it grows.
 func New(e engine.Engine, o Options) *Tree {
 	o.Threads = cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))
-	t := &Tree{engine: e, options: o, roles: len(e.Roles()), players: engine.Players(e), chance: e.Chance(), shared: o.Threads > 1, relevance: o.Relevance}
+	t := &Tree{engine: e, options: o, roles: len(e.Roles()), players: engine.Players(e), teams: rivalry.TeamsOf(e), chance: e.Chance(), shared: o.Threads > 1, relevance: o.Relevance}
 	t.SetEvaluator(cmp.Or[evaluator.Evaluator](o.Evaluator, evaluator.Playouts{}))
 	t.budget = min(max(cmp.Or(o.Memory, host.DefaultMemory()), int64(o.Threads)*minMemory), maxMemory)
 	t.top = slices.Repeat([]uint8{100}, t.roles)
@@ -113,7 +115,9 @@ func New(e engine.Engine, o Options) *Tree {
 	if t.chance >= 0 {
 		t.top[t.chance] = 0
 	}
-	t.total.Store(unseen)
+	if t.total.Store(unseen); t.teams == nil {
+		t.total.Store(uneven)
+	}
 	t.rootState = e.Initial()
 	return t
 }
@@ -241,17 +245,17 @@ func (t *Tree) finished(ctx context.Context, target int64) bool {
 	return ctx.Err() != nil || t.leaves.Load() >= target || root.solved() || visits >= maxVisits
 }
 
-// noteTotal records the sum of the goals at an end of the game.
+// noteTotal records the sum of the teams' goals at an end of the game.
 func (t *Tree) noteTotal(total int32) {
 	if seen := t.total.Load(); seen != total && seen != uneven && !t.total.CompareAndSwap(unseen, total) && t.total.Load() != total {
 		t.total.Store(uneven)
 	}
 }
 
-// opposed reports whether the game has two players, and has so far been zero-sum.
+// opposed reports whether the game has two teams, and has so far been zero-sum.
 func (t *Tree) opposed() (total int, ok bool) {
 	total = int(t.total.Load())
-	return total, len(t.players) == 2 && total >= 0
+	return total, total >= 0
 }
 
 func (t *Tree) noteFaults(faults engine.Fault) {

@@ -40,9 +40,9 @@ func (a *accumulator) pivotOn(children []uint64) {
 
 // logits returns a role's for some of those states. They are good until the next call.
 func (a *accumulator) logits(children []uint64, mover, role int) []float32 {
-	n, inverse := a.net, a.net.opposed && role != a.net.learnt[mover][0]
-	if inverse {
-		role = n.opponent(role)
+	n, inverse := a.net, false
+	if own := n.learnt[mover][0]; n.opposed() {
+		role, inverse = own, n.teams[role] != n.teams[own]
 	}
 	logits := a.list(children, 1)
 	outputsFixed(logits, a.sums, n.fixedRow(n.headRow(mover, role)), n.fixed, &a.differences)
@@ -65,20 +65,26 @@ var unchanged = differences{bounds: []uint32{0, 0}}
 
 // evaluate sets the players' values for some of those states, one after another.
 func (a *accumulator) evaluate(values []float32, children []uint64, mover int) {
-	n, learnt, roles := a.net, a.net.learnt[mover], a.net.roles
+	learnt := a.net.learnt[mover]
 	if len(learnt) > 1 {
 		a.evaluateEach(values, children, mover)
 		return
 	}
-	shares, role := a.logits(children, mover, learnt[0]), learnt[0]
+	shares := a.logits(children, mover, learnt[0])
 	shareEach(shares)
-	other := role
-	if n.opposed {
-		other = n.opponent(role)
-	}
-	for i, share := range shares {
-		values[i*roles+other] = 1 - share
-		values[i*roles+role] = share
+	a.net.setValues(values, learnt[0], shares)
+}
+
+// setValues sets every player's value for some states from one player's, who is alone or is opposed.
+func (s *shape) setValues(values []float32, known int, shares []float32) {
+	for _, role := range s.players {
+		var base, sign float32 = 0, 1
+		if s.opposed() && s.teams[role] != s.teams[known] {
+			base, sign = 1, -1
+		}
+		for i, share := range shares {
+			values[i*s.roles+role] = base + sign*share
+		}
 	}
 }
 

@@ -4,7 +4,7 @@ import "throng/player/internal/evaluator"
 
 // Traits makes a Net an evaluator.Evaluator.
 func (n *Net) Traits() evaluator.Traits {
-	return evaluator.Traits{Name: "net", Opposed: n.opposed, Read: n.inputs.Read}
+	return evaluator.Traits{Name: "net", Opposed: n.opposed(), Read: n.inputs.Read}
 }
 
 // NewFunc returns a function that is good until the net learns more.

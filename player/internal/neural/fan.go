@@ -108,12 +108,11 @@ func (p *selfPlay) appendValues(into []float32, f fan, move int) []float32 {
 	if end := p.endings[f.first+move]; end != 0 {
 		return append(into, p.goals[end:][:p.net.roles]...)
 	}
-	if f.logits == nil || !p.net.opposed {
+	if f.logits == nil || !p.net.opposed() {
 		return f.appendEstimates(into, p.inputs(f, move, 1))
 	}
 	into = append(into, make([]float32, p.net.roles)...)
-	values, share := into[len(into)-p.net.roles:], Share(f.logits[move])
-	values[f.chooser], values[p.net.opponent(f.chooser)] = share, 1-share
+	p.net.setValues(into[len(into)-p.net.roles:], f.chooser, []float32{Share(f.logits[move])})
 	return into
 }
 

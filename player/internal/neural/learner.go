@@ -82,7 +82,7 @@ func (l *learner) prepare(g *game, goals []float32) {
 	// Opposed players learn the values of best play, so what followed another move counts only by how it surprised.
 	// The best of noisy values is too high, though. Unless an opponent's errors cancel that, it adds up over a game.
 	expected, lambda := g.chosen, float32(otherLambda)
-	if l.net.opposed {
+	if l.net.opposed() {
 		expected, lambda = g.best, opposedLambda
 	}
 	l.targets = append(append(l.targets[:0], expected...), goals...)

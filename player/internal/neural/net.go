@@ -13,6 +13,7 @@ import (
 
 	"throng/internal/engine"
 	"throng/player/internal/feature"
+	"throng/player/internal/rivalry"
 )
 
 // Net estimates each player's goal, from 0 to 1, after a joint move. It has a head for each player
@@ -31,15 +32,15 @@ type shape struct {
 	inputs  *feature.Set
 	roles   int
 	players []int
-	// opposed says that two players share 100 points, so that one head tells both their goals.
-	opposed bool
+	// teams is nil unless the players are opposed, so that one head tells all their goals.
+	teams rivalry.Teams
 	// learnt lists, for each mover, the players whose heads are in use.
 	learnt [][]int
 }
 
-func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shape {
-	s := &shape{inputs, roles, players, opposed, slices.Repeat([][]int{players}, roles+1)}
-	for mover := 0; opposed && mover <= roles; mover++ {
+func newShape(inputs *feature.Set, roles int, players []int, teams rivalry.Teams) *shape {
+	s := &shape{inputs, roles, players, teams, slices.Repeat([][]int{players}, roles+1)}
+	for mover := 0; s.opposed() && mover <= roles; mover++ {
 		own := max(slices.Index(players, mover), 0)
 		s.learnt[mover] = players[own : own+1]
 	}
@@ -49,7 +50,7 @@ func newShape(inputs *feature.Set, roles int, players []int, opposed bool) *shap
 // several is the mover where more than one role has a choice.
 func (s *shape) several() int { return s.roles }
 
-func (s *shape) opponent(role int) int { return s.players[0] + s.players[1] - role }
+func (s *shape) opposed() bool { return s.teams != nil }
 
 func (s *shape) biasRow() int                { return len(s.inputs.Names) }
 func (s *shape) headRow(mover, role int) int { return s.biasRow() + 1 + mover*s.roles + role }
@@ -67,9 +68,13 @@ func newNet(s *shape, width int, random *rand.Rand) *Net {
 	head := firstHead / float32(math.Sqrt(float64(width/slab)))
 	for mover := range s.roles + 1 {
 		for seat, role := range s.players {
+			seats := max(len(s.players), 2)
+			if s.opposed() {
+				seat, seats = int(1-s.teams[role])/2, 2
+			}
 			for i := range width {
-				n.head(mover, role)[i] = -head / float32(max(len(s.players)-1, 1))
-				if i%max(len(s.players), 2) == seat {
+				n.head(mover, role)[i] = -head / float32(seats-1)
+				if i%seats == seat {
 					n.head(mover, role)[i] = head
 				}
 			}

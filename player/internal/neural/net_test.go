@@ -9,6 +9,7 @@ import (
 	"throng/internal/engine"
 	"throng/internal/term"
 	"throng/player/internal/feature"
+	"throng/player/internal/rivalry"
 )
 
 const testFacts = 128
@@ -27,7 +28,7 @@ func randomNet(random *rand.Rand) *Net {
 	for i := range testFacts {
 		inputs.Symmetries[0].Inputs = append(inputs.Symmetries[0].Inputs, testFacts-1-i)
 	}
-	return newNet(newShape(inputs, 3, []int{0, 2}, false), 2*slab, random)
+	return newNet(newShape(inputs, 3, []int{0, 2}, nil), 2*slab, random)
 }
 
 // logitPlainly works from the definition, in double precision.
@@ -116,7 +117,9 @@ func TestAGamesGradientAgreesWithDifferences(t *testing.T) {
 func TestOnlyOpposedPlayersLearnFromMovesThatWereNotPlayed(t *testing.T) {
 	for opposed, want := range map[bool]float32{false: 0.5, true: 0.9} {
 		net := randomNet(rand.New(rand.NewPCG(3, 4)))
-		net.opposed = opposed
+		if opposed {
+			net.teams = rivalry.Teams{1, 0, -1}
+		}
 		l, g := newLearner(net), &game{movers: []int{0, 0}, best: slices.Repeat([]float32{0.9}, 6), chosen: slices.Repeat([]float32{0.5}, 6)}
 		if l.prepare(g, g.chosen[:3]); !near(l.targets[3], want, 0.01) {
 			t.Errorf("opposed is %v: got %v, want %g", opposed, l.targets[3], want)

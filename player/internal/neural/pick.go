@@ -51,7 +51,7 @@ func (p *selfPlay) pickMove(f fan) (pick int) {
 			pick, highestNoisy = move, noisy
 		}
 	}
-	if p.net.opposed {
+	if p.net.opposed() {
 		f.best = p.appendValues(f.best, f, f.draws*f.moves+best)
 	}
 	return pick

@@ -11,7 +11,7 @@ const (
 // have moved since the root, or a net that is sure of everything would never see the end. Players that
 // are not opposed play on, since they could agree that all will do well, and never find out.
 func (p *selfPlay) resigns(g *game) bool {
-	if !p.net.opposed || len(g.best) == 0 {
+	if !p.net.opposed() || len(g.best) == 0 {
 		return false
 	}
 	if g.decided++; p.doubt(g.best[len(g.best)-p.net.roles:]) >= min(maxDoubt, p.doubt(g.best)/2) {

@@ -153,8 +153,8 @@ func (p *selfPlay) listMoves() bool {
 func (p *selfPlay) appendGoals(into []float32, lane int) []float32 {
 	for role := range p.net.roles {
 		goal := float32(p.batch.Goal(lane, role))
-		if p.net.opposed && role != p.chance {
-			goal = (100 + goal - float32(p.batch.Goal(lane, p.net.opponent(role)))) / 2
+		if p.net.opposed() && role != p.chance {
+			goal = (100 + goal - float32(p.batch.Goal(lane, p.net.teams.Rival(role)))) / 2
 		}
 		into = append(into, goal/100)
 	}

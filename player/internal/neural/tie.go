@@ -30,10 +30,14 @@ func newTie(s *shape) *tie {
 		}
 		for mover, to := range append(slices.Clone(symmetry.Roles), s.several()) {
 			for role, becomes := range symmetry.Roles {
-				// One opposed player's head is the opposite of the other's, and only one is learnt.
+				// Of opposed players only one head is learnt, so that must become the one. The other team's is its opposite.
 				var opposite change
-				if s.opposed && slices.Contains(s.players, role) && (role == s.learnt[mover][0]) != (becomes == s.learnt[to][0]) {
-					becomes, opposite = s.opponent(becomes), 1
+				switch own, image := s.learnt[mover][0], s.learnt[to][0]; {
+				case !s.opposed():
+				case role == own:
+					becomes, opposite = image, change(1-s.teams[becomes]*s.teams[image])/2
+				case becomes == image:
+					becomes = symmetry.Roles[own]
 				}
 				image = append(image, change(s.headRow(to, becomes))<<1|opposite)
 			}

@@ -274,7 +274,7 @@ func TestOnlyOpposedPlayersResign(t *testing.T) {
 	if !resigned(0.5) || resigned(0.99) {
 		t.Error("a game is to be resigned only once its value has moved")
 	}
-	if p.net.opposed = false; resigned(0.5) {
+	if p.net.teams = nil; resigned(0.5) {
 		t.Error("players that are not opposed resigned")
 	}
 }

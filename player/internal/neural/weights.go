@@ -27,13 +27,11 @@ func (t *Trainer) Weights() Weights {
 		w.Inputs = append(w.Inputs, n.row(i))
 	}
 	for mover := range w.Heads {
-		if n.opposed { // only one head has been learnt, and the other is its opposite
-			own := n.learnt[mover][0]
-			for i, weight := range n.head(mover, own) {
-				n.head(mover, n.opponent(own))[i] = -weight
-			}
-		}
 		for role := range n.roles {
+			if own := n.learnt[mover][0]; n.opposed() && role != own { // only one head has been learnt
+				clear(n.head(mover, role))
+				addScaled(n.head(mover, role), n.head(mover, own), float32(n.teams[role]*n.teams[own]))
+			}
 			w.Heads[mover] = append(w.Heads[mover], n.head(mover, role))
 		}
 	}

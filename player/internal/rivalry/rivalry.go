@@ -1,4 +1,5 @@
-// Package rivalry turns a game of two rivals, whose goals have no fixed sum, into a contest for the lead.
+// Package rivalry finds the two teams of a game, each of which may be one player. Where they
+// are rivals whose goals have no fixed sum, it turns the game into a contest for the lead.
 package rivalry
 
 import (
@@ -21,20 +22,21 @@ const (
 	maxSampling = 250 * time.Millisecond
 )
 
-// Opposed reports whether two players share 100 points in nearly all random games.
+// Opposed reports whether two teams share 100 points in nearly all random games.
 func Opposed(e engine.Engine) bool {
-	return len(engine.Players(e)) == 2 && randomEnds(context.Background(), e).opposed()
+	teams := TeamsOf(e)
+	return teams != nil && randomEnds(context.Background(), e, teams).opposed()
 }
 
-// Of returns the contest, or nil if the players are not two, are opposed already, or mostly gain together.
+// Of returns the contest, or nil if the teams are not two, are opposed already, or mostly gain together.
 // In the contest each has 50 and half of its lead.
 func Of(e engine.Engine) engine.Engine {
-	players := engine.Players(e)
+	teams := TeamsOf(e)
 	compiled, ok := e.(engine.Compiled)
-	if !ok || e.Network() == nil || len(players) != 2 {
+	if !ok || e.Network() == nil || teams == nil {
 		return nil
 	}
-	for _, role := range players {
+	for _, role := range engine.Players(e) {
 		// A role with one goal does not care, and a search takes the highest for its bound.
 		if goals := e.Network().Roles[role].Goals; len(goals) < 2 || goals[len(goals)-1].Value != 100 {
 			return nil
@@ -42,24 +44,26 @@ func Of(e engine.Engine) engine.Engine {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), maxSampling)
 	defer cancel()
-	if ends := randomEnds(ctx, e); ends.opposed() || !(ends.correlation() <= maxCorrelation) {
+	if ends := randomEnds(ctx, e, teams); ends.opposed() || !(ends.correlation() <= maxCorrelation) {
 		return nil
 	}
-	return &contest{e, compiled, players[0], players[1]}
+	first, second := teams.Captains()
+	return &contest{e, compiled, teams, first, second}
 }
 
-// ends holds each player's goals in some random games.
+// ends holds each team's goals in some random games.
 type ends struct{ first, second []float64 }
 
 // randomEnds returns none if the context ends first.
-func randomEnds(ctx context.Context, e engine.Engine) (all ends) {
-	batch, players := e.NewBatch(0), engine.Players(e)
+func randomEnds(ctx context.Context, e engine.Engine, teams Teams) (all ends) {
+	first, second := teams.Captains()
+	batch := e.NewBatch(0)
 	batch.Watch(ctx)
 	batch.Load(slices.Repeat([]engine.State{e.Initial()}, batch.Lanes()))
 	batch.Playout(engine.Run{})
 	for lane := 0; lane < batch.Lanes() && batch.Err() == nil; lane++ {
-		all.first = append(all.first, float64(batch.Score(lane, players[0])))
-		all.second = append(all.second, float64(batch.Score(lane, players[1])))
+		all.first = append(all.first, float64(batch.Score(lane, first)))
+		all.second = append(all.second, float64(batch.Score(lane, second)))
 	}
 	return all
 }
@@ -88,6 +92,8 @@ func (all ends) correlation() float64 {
 type contest struct {
 	engine.Engine
 	engine.Compiled
+	teams Teams
+	// These are the captains.
 	first, second int
 }
 
@@ -118,11 +124,8 @@ func (b *batch) Score(lane, role int) int { return b.share(b.Batch.Score, lane, 
 // share returns a role's sum over some games. Halves are rounded away from a tie, so that the least lead is one.
 func (b *batch) share(goal func(lane, role int) int, lane, role, games int) int {
 	lead := goal(lane, b.contest.first) - goal(lane, b.contest.second)
-	switch half := lead - lead/2; role {
-	case b.contest.first:
-		return 50*games + half
-	case b.contest.second:
-		return 50*games - half
+	if team := int(b.contest.teams[role]); team != 0 {
+		return 50*games + team*(lead-lead/2)
 	}
 	return 0
 }

@@ -90,10 +90,10 @@ func (t *leadThinker) Snapshot(role int, line bool) insight.Snapshot {
 	if t.settled.Load() || s.Proven || s.Moves == nil || lead.Moves == nil {
 		return s
 	}
-	players := engine.Players(t.goals.engine)
-	middle := (s.Values[players[0]] + s.Values[players[1]]) / 2
+	first, second := rivalry.TeamsOf(t.goals.engine).Captains()
+	middle := (s.Values[first] + s.Values[second]) / 2
 	s.Values = slices.Clone(s.Values)
-	for _, player := range players {
+	for _, player := range engine.Players(t.goals.engine) {
 		s.Values[player] = min(max(middle+lead.Values[player]-50, 0), 100)
 	}
 	moves := slices.Clone(lead.Moves)

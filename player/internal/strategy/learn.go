@@ -13,6 +13,7 @@ import (
 	"throng/internal/serial"
 	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
+	"throng/player/internal/rivalry"
 	"throng/player/internal/sample"
 )
 
@@ -117,7 +118,7 @@ func (t *gameThinker) trainAndJudge(ctx context.Context) (guide evaluator.Evalua
 	return t.judge(ctx, t.untried)
 }
 
-// judge returns the net alone if it was asked for, or beats playouts between two players. Otherwise it returns
+// judge returns the net alone if it was asked for, or beats playouts between two teams. Otherwise it returns
 // a blend of the two, which needs no trial, unless the players are opposed. That leaves nil, for playouts.
 func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide evaluator.Evaluator, decided bool, err error) {
 	net := trainer.Net()
@@ -128,7 +129,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 		guide = withoutTrial(t.engine, net)
 	}
 	steps, games := trainer.Progress()
-	if len(engine.Players(t.engine)) > 2 || games == 0 {
+	if hasManySides(t.engine) || games == 0 {
 		return guide, false, nil
 	}
 	ctx, cancel := serial.Share(ctx, trialShare)
@@ -147,7 +148,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 
 // withoutTrial returns how a net guides players who are not opposed. Among three or more who move at once, playouts only blur it.
 func withoutTrial(e engine.Engine, net *neural.Net) evaluator.Evaluator {
-	if len(engine.Players(e)) > 2 && sample.MostlyAtOnce(e) {
+	if hasManySides(e) && sample.MostlyAtOnce(e) {
 		return net
 	}
 	return evaluator.Blend{Estimate: net}
@@ -157,7 +158,12 @@ func withoutTrial(e engine.Engine, net *neural.Net) evaluator.Evaluator {
 func (t *gameThinker) needsNoPlayouts() bool { return t.learnt.Strong && !alwaysBlends(t.engine) }
 
 // alwaysBlends reports whether too many players take turns for a net to guide alone, unless that is asked for.
-func alwaysBlends(e engine.Engine) bool { return len(engine.Players(e)) > 2 && !sample.MostlyAtOnce(e) }
+func alwaysBlends(e engine.Engine) bool { return hasManySides(e) && !sample.MostlyAtOnce(e) }
+
+// hasManySides reports whether there are over two players, who do not form two teams.
+func hasManySides(e engine.Engine) bool {
+	return len(engine.Players(e)) > 2 && rivalry.TeamsOf(e) == nil
+}
 
 // trainFirst begins with a short part, which shows how wide a net there is time for.
 func (t *gameThinker) trainFirst(ctx context.Context, trainer *neural.Trainer) error {

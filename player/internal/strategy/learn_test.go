@@ -86,6 +86,15 @@ func TestThreePlayersBlendANetWithoutATrialAndKeepTheirTree(t *testing.T) {
 	}
 }
 
+func TestTeamsAreGuidedByANetThatPassesItsTrial(t *testing.T) {
+	e := enginetest.Compile(t, doubles(), "portable")
+	log, _ := test.NewNullLogger()
+	thinker := newGameThinker(e, e.Initial(), Options{Threads: 1, Memory: 256 << 20, Nodes: 15_000, Seed: 1, Log: log})
+	if s := think(t, thinker); s.Method != "net" || !thinker.needsNoPlayouts() || s.Values[0] != s.Values[2] || s.Values[1] != s.Values[3] {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestThreeBlendOnlyIfTheyTakeTurns(t *testing.T) {
 	atOnce := `(role a) (role b) (role c) (init begun) (<= (legal ?r left) (role ?r)) (<= (legal ?r right) (role ?r))
 		(<= (next (went ?r)) (does ?r left)) (<= terminal (not (true begun))) (<= (goal ?r 50) (role ?r))`

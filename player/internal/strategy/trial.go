@@ -12,6 +12,7 @@ import (
 	"throng/player/internal/evaluator"
 	"throng/player/internal/mcts"
 	"throng/player/internal/relevance"
+	"throng/player/internal/rivalry"
 	"throng/player/internal/sample"
 )
 
@@ -34,7 +35,7 @@ const (
 	maxTrialTree = 16 << 20
 )
 
-// A trial plays an evaluator against playouts, from one position and in each seat in turn.
+// A trial plays an evaluator against playouts, from one position and in each seat or team in turn.
 // The effort fits the context's deadline or, if Nodes is positive, that budget; it is
 // then repeatable on one thread.
 type trial struct {
@@ -153,7 +154,10 @@ func (t *trial) playAll(ctx context.Context) error {
 
 // play plays one game until its result is proven, and returns the challenger's lead over the mean of the others' goals.
 func (t *trial) play(ctx context.Context, game int) (lead float64, err error) {
-	players := engine.Players(t.engine)
+	players, teams := engine.Players(t.engine), rivalry.TeamsOf(t.engine)
+	if first, second := teams.Captains(); teams != nil {
+		players = []int{first, second}
+	}
 	challenger := players[game%len(players)]
 	leadOf := func(goal func(role int) float64) (lead float64) {
 		for _, role := range players {
@@ -177,7 +181,10 @@ func (t *trial) play(ctx context.Context, game int) (lead float64, err error) {
 			// Each round of games has an opening of its own, or all would go much alike. Moves made at once vary anyway.
 			move := legal[opening.IntN(len(legal))]
 			if len(legal) > 1 && (step >= 2 || t.atOnce) && role != t.engine.Chance() {
-				side := min(role^challenger, 1)
+				side := 1
+				if teams.Allied(role, challenger) {
+					side = 0
+				}
 				if sides[side].SetRoot(state); sides[side].Verdict(role).Values == nil {
 					if err := t.search(ctx, sides[side], paces[side]); err != nil || ctx.Err() != nil {
 						return 0, err

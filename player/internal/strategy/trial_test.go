@@ -3,6 +3,7 @@ package strategy
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,6 +50,13 @@ func harvest() string {
 	return rules
 }
 
+// doubles is harvest for two teams of two, who take turns round the table.
+func doubles() string {
+	return strings.NewReplacer("(other b a)", "(role c) (role d) (other b c) (other c d) (other d a) (sign c 1) (sign d -1)",
+		"(true (turn ?s)) (other ?s ?r)", "(role ?r) (not (true (turn ?r)))").Replace(harvest()) +
+		"(<= (goal c ?g) (true (lead ?x)) (worth ?x ?g ?h)) (<= (goal d ?h) (true (lead ?x)) (worth ?x ?g ?h))"
+}
+
 // The portable back end has the same lanes everywhere, so the trials hardly depend on the machine.
 func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 	for _, c := range []struct {
@@ -57,6 +65,7 @@ func TestATrialIsPassedOnlyByAGoodNet(t *testing.T) {
 		passed        bool
 	}{
 		{enginetest.Compile(t, harvest(), "portable"), 300_000, 10_000, true},
+		{enginetest.Compile(t, doubles(), "portable"), 300_000, 10_000, true},
 		{enginetest.Load(t, "nineboard", "portable"), 0, 80_000, false},
 	} {
 		trial := trial{
