@@ -58,18 +58,16 @@ func TestANetStaysAsSymmetricAsItsGame(t *testing.T) {
 	}
 }
 
-func TestAnOldNetIsFreedInPlay(t *testing.T) {
+func TestAWellTrainedNetStaysSymmetricInPlay(t *testing.T) {
 	e := enginetest.Load(t, "reversi", "")
 	weights, root := train(t, e, 1, 20_000).Weights(), sample.Games(t.Context(), e, 1, 20)[0][19].To
-	for steps, tied := range map[int64]bool{20_000: true, tiedSteps: false} {
-		weights.Steps = steps
-		trainer := trainFrom(t, e, weights, 1, 0)
-		if err := trainer.Train(t.Context(), root, 50_000); err != nil {
-			t.Fatal(err)
-		}
-		if got := asymmetry(t, e, trainer.Net()); got < 0.005 != tied {
-			t.Errorf("after %d steps, values differ by %g", steps, got)
-		}
+	weights.Steps = 10_000_000
+	trainer := trainFrom(t, e, weights, 1, 0)
+	if err := trainer.Train(t.Context(), root, 50_000); err != nil {
+		t.Fatal(err)
+	}
+	if got := asymmetry(t, e, trainer.Net()); got > 0.02 || trainer.Revision() == 0 {
+		t.Errorf("after %d revisions, values differ by %g", trainer.Revision(), got)
 	}
 }
 

@@ -26,8 +26,6 @@ const (
 	maxThreads = 8
 	// mergeEvery is the number of updates after which a thread shares what it has learnt.
 	mergeEvery = 8
-	// tiedSteps is how long a net in play stays symmetric. After that it gains more by fitting the position in hand.
-	tiedSteps = 1_000_000
 	// keptMerges is the most that earlier calls of Train count for in the average, once play has begun.
 	keptMerges = 24
 )
@@ -52,7 +50,7 @@ type Trainer struct {
 	merges, revision int
 	// stepsBefore counts the self-play behind Options.From.
 	stepsBefore int64
-	// tied says that the net is as symmetric as the game.
+	// tied says that the net is as symmetric as the game. A stored one may not be.
 	tied bool
 }
 
@@ -151,7 +149,7 @@ func (t *Trainer) Steps() int64 {
 func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error {
 	var minRate float32
 	if !slices.Equal(root, t.initial) {
-		t.merges, minRate, t.tied = min(t.merges, keptMerges), minRateInPlay, t.tied && t.Steps() < tiedSteps
+		t.merges, minRate = min(t.merges, keptMerges), minRateInPlay
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -159,9 +157,7 @@ func (t *Trainer) Train(ctx context.Context, root engine.State, steps int) error
 	return serial.Parallel(len(t.players), func(i int) error {
 		p := t.players[i]
 		p.startAt(root)
-		if p.minRate = minRate; !t.tied {
-			p.tie = nil
-		}
+		p.minRate = minRate
 		for first := p.seen; p.seen-first < steps/len(t.players) && ctx.Err() == nil; {
 			if !p.step() {
 				cancel()
