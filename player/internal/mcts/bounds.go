@@ -7,10 +7,10 @@ import (
 )
 
 // Proofs follow Cazenave and Saffidine's score-bounded search: the mover's floor
-// and ceiling are the highest among its moves. Between two teams in a zero-sum game they
-// bound all the other roles too. In any other game the rest are bounded by every move that the
-// mover may yet prefer or find as good. Where chance moves, bounds are on the
-// expected goal.
+// and ceiling are the highest among its moves. In a zero-sum game of two teams
+// they bound all the other roles too. In any other game the rest are bounded by
+// every move that the mover may yet prefer or find as good. Where chance moves,
+// bounds are on the expected goal.
 
 // adoptBounds narrows an edge to what is proven of its child, and reports
 // whether its node may have learnt something.

@@ -93,14 +93,17 @@ func TestTeamsAreProvenToGetWhatTwoPlayersWould(t *testing.T) {
 }
 
 func TestTeammatesWhoMoveAtOnceAreNotProvenToAgree(t *testing.T) {
-	tree := New(compile(t, `(role a) (role b) (role c) (side left) (side right) (legal c wait)
+	e := compile(t, `(role a) (role b) (role c) (side left) (side right) (legal c wait)
 		(<= (legal a ?s) (side ?s)) (<= (legal b ?s) (side ?s)) (<= (next over) (does c wait)) (<= terminal (true over))
 		(<= (next met) (does a ?s) (does b ?s)) (ours a) (ours b)
 		(<= (goal ?r 100) (ours ?r) (true met)) (<= (goal ?r 0) (ours ?r) (not (true met)))
-		(<= (goal c 0) (true met)) (<= (goal c 100) (not (true met)))`, "portable"), Options{Threads: 1})
-	search(t, tree, 1000)
-	if s := tree.Verdict(0); tree.teams == nil || s.Proven || s.Moves[0].Floor != 0 {
-		t.Errorf("the teams are %v, and the verdict %+v", tree.teams, s)
+		(<= (goal c 0) (true met)) (<= (goal c 100) (not (true met)))`, "portable")
+	for _, leaves := range []evaluator.Evaluator{playouts, learnt(t, e, 1000)} {
+		tree := New(e, Options{Threads: 1, Evaluator: leaves})
+		search(t, tree, 1000)
+		if s := tree.Verdict(0); tree.teams == nil || s.Proven || s.Moves[0].Floor != 0 {
+			t.Errorf("the teams are %v, and the verdict %+v", tree.teams, s)
+		}
 	}
 }
 
