@@ -109,7 +109,7 @@ func (t *Tree) tighten(n *node) {
 	if total, opposed := t.opposed(); opposed {
 		for _, role := range t.players {
 			rest := func(goal uint8) uint8 { return uint8(min(max(total-int(goal), 0), int(t.top[role]))) }
-			if t.teams[role] == t.teams[mover] {
+			if t.teams.Allied(role, mover) {
 				seats[role].setBounds(floor, ceiling)
 			} else {
 				seats[role].setBounds(rest(ceiling), rest(floor))

@@ -42,7 +42,7 @@ func (a *accumulator) pivotOn(children []uint64) {
 func (a *accumulator) logits(children []uint64, mover, role int) []float32 {
 	n, inverse := a.net, false
 	if own := n.learnt[mover][0]; n.opposed() {
-		role, inverse = own, n.teams[role] != n.teams[own]
+		role, inverse = own, !n.teams.Allied(role, own)
 	}
 	logits := a.list(children, 1)
 	outputsFixed(logits, a.sums, n.fixedRow(n.headRow(mover, role)), n.fixed, &a.differences)
@@ -79,7 +79,7 @@ func (a *accumulator) evaluate(values []float32, children []uint64, mover int) {
 func (s *shape) setValues(values []float32, known int, shares []float32) {
 	for _, role := range s.players {
 		var base, sign float32 = 0, 1
-		if s.opposed() && s.teams[role] != s.teams[known] {
+		if !s.teams.Allied(role, known) {
 			base, sign = 1, -1
 		}
 		for i, share := range shares {

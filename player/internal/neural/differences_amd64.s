@@ -35,6 +35,14 @@ word: \
 	MOVBLZX AX, BX; \
 	SHRL    $9, AX
 
+// NEXT_WORD ends that loop, and stores the count in DX in the spare word.
+#define NEXT_WORD \
+	ADDQ $4, R11; \
+	CMPQ R11, R13; \
+	JNE  word; \
+done: \
+	MOVL DX, (R11)
+
 // LIST_WORDS appends those of eight words that differ, of the ones in mask. Y0 has their entries, and DX counts the list.
 #define LIST_WORDS(mask) \
 	VMOVDQU64.Z   (SI)(AX*8), mask, Z1; \
@@ -124,12 +132,8 @@ sixteen:
 	VMOVDQU   Y1, (DI)(CX*2)
 	SUBL      $16, AX
 	JGT       more
-	ADDQ      $4, R11
-	CMPQ      R11, R13
-	JNE       word
 
-done:
-	MOVL DX, (R11)
+	NEXT_WORD
 	MOVQ DX, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -235,11 +239,7 @@ four:
 	LOWEST_CHANGE(6)
 	LEAQ 8(CX), CX
 	JNE  four
-	ADDQ $4, R11
-	CMPQ R11, R13
-	JNE  word
 
-done:
-	MOVL DX, (R11)
+	NEXT_WORD
 	MOVQ DX, ret+96(FP)
 	RET

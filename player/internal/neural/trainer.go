@@ -96,11 +96,7 @@ func NewTrainer(ctx context.Context, e engine.Engine, analysis *relevance.Analys
 		return nil, ErrUnfit
 	}
 	t := &Trainer{initial: e.Initial(), random: rand.New(rand.NewPCG(o.Seed, 0)), tied: true}
-	var teams rivalry.Teams
-	if rivalry.Opposed(e) {
-		teams = rivalry.TeamsOf(e)
-	}
-	t.net = newNet(newShape(inputs, len(e.Roles()), players, teams), width, t.random)
+	t.net = newNet(newShape(inputs, len(e.Roles()), players, rivalry.Opposed(e)), width, t.random)
 	t.maxWidth = copiesAt(1) / (sharedCopies + threads*copiesPerThread)
 	if o.From.Steps > 0 {
 		t.load(o.From)

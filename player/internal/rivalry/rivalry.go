@@ -22,10 +22,12 @@ const (
 	maxSampling = 250 * time.Millisecond
 )
 
-// Opposed reports whether two teams share 100 points in nearly all random games.
-func Opposed(e engine.Engine) bool {
-	teams := TeamsOf(e)
-	return teams != nil && randomEnds(context.Background(), e, teams).opposed()
+// Opposed returns the two teams if they share 100 points in nearly all random games, and otherwise nil.
+func Opposed(e engine.Engine) Teams {
+	if teams := TeamsOf(e); teams != nil && randomEnds(context.Background(), e, teams).opposed() {
+		return teams
+	}
+	return nil
 }
 
 // Of returns the contest, or nil if the teams are not two, are opposed already, or mostly gain together.

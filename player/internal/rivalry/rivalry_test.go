@@ -33,7 +33,7 @@ func TestOnlyRivalsHaveAContest(t *testing.T) {
 		"one does not care":  {[][2]int{{100, 100}, {0, 100}}, false, false},
 		"no full marks":      {[][2]int{{60, 0}, {0, 60}, {0, 0}}, false, false},
 	} {
-		if e := ending(t, c.goals...); Opposed(e) != c.opposed || (Of(e) != nil) != c.rivals {
+		if e := ending(t, c.goals...); (Opposed(e) != nil) != c.opposed || (Of(e) != nil) != c.rivals {
 			t.Errorf("%s: opposed is %v, and the contest %v", name, Opposed(e), Of(e))
 		}
 	}
@@ -42,7 +42,7 @@ func TestOnlyRivalsHaveAContest(t *testing.T) {
 func TestAContestPaysTheLead(t *testing.T) {
 	goals, want := [][2]int{{100, 0}, {0, 100}, {0, 0}, {91, 92}, {31, 30}, {20, 60}}, []int{100, 0, 50, 49, 51, 30}
 	contest := Of(ending(t, goals...))
-	if !Opposed(contest) {
+	if Opposed(contest) == nil {
 		t.Fatal("the players of a contest are not opposed")
 	}
 	batch := contest.NewBatch(0)

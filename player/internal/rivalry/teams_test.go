@@ -33,7 +33,7 @@ func TestPlayersWithTheSameGoalsAreATeam(t *testing.T) {
 		"no circuit":        {"second", "first", "second", "prover", nil, false},
 	} {
 		e := enginetest.Compile(t, foursome+paid("b", c.b)+paid("c", c.c)+paid("d", c.d), c.backend)
-		if got := TeamsOf(e); !slices.Equal(got, c.want) || Opposed(e) != c.opposed || (Of(e) != nil) != (name == "rivals") {
+		if got := TeamsOf(e); !slices.Equal(got, c.want) || (Opposed(e) != nil) != c.opposed || (Of(e) != nil) != (name == "rivals") {
 			t.Errorf("%s: got %v, opposed is %v, and the contest %v", name, got, Opposed(e), Of(e))
 		}
 	}

@@ -21,6 +21,7 @@ const maxProofLeaves = 1_000_000
 // Only what a search for the true goals proves counts as proven, and that overrules the lead.
 type leadThinker struct {
 	goals, lead *gameThinker
+	teams       rivalry.Teams
 	// settled says that the true goals decide the move: they are near enough, or no net is to be had.
 	settled atomic.Bool
 }
@@ -35,7 +36,7 @@ func (o Options) contestOf(e engine.Engine) engine.Engine {
 
 func newLeadThinker(e, contest engine.Engine, state engine.State, o Options) *leadThinker {
 	o.Memory /= 2
-	t := &leadThinker{lead: newGameThinker(contest, state, o)}
+	t := &leadThinker{lead: newGameThinker(contest, state, o), teams: rivalry.TeamsOf(e)}
 	o.Evaluator, o.NoLearning = "", true
 	t.goals = newGameThinker(e, state, o)
 	return t
@@ -90,7 +91,7 @@ func (t *leadThinker) Snapshot(role int, line bool) insight.Snapshot {
 	if t.settled.Load() || s.Proven || s.Moves == nil || lead.Moves == nil {
 		return s
 	}
-	first, second := rivalry.TeamsOf(t.goals.engine).Captains()
+	first, second := t.teams.Captains()
 	middle := (s.Values[first] + s.Values[second]) / 2
 	s.Values = slices.Clone(s.Values)
 	for _, player := range engine.Players(t.goals.engine) {
