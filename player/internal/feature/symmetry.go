@@ -35,7 +35,7 @@ func (d *designer) symmetries(ctx context.Context, inputs []input, c *check) (fo
 			g.addRefined(ctx, graphs[len(graphs)-1])
 		}
 	}
-	if len(g.images) == 1 && ctx.Err() == nil {
+	if g.canGrow(ctx) {
 		s := d.shape(ctx, derived, free)
 		s.edges = append(s.edges, d.meetings()...)
 		g.addRefined(ctx, s)
