@@ -51,7 +51,7 @@ type family []input
 
 // sources lists the ideas for derived inputs.
 var sources = []func(*designer, context.Context) []family{
-	(*designer).reach, (*designer).threats, (*designer).connections, (*designer).outlooks, (*designer).statuses,
+	(*designer).reach, (*designer).threats, (*designer).connections, (*designer).outlooks, (*designer).statuses, (*designer).extraTurns,
 }
 
 // designer holds what the sources know of a game.

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// These bound a game whose moves are each played in gates.
-	maxOutlookMoves, maxOutlookNodes = 200, 5000
 	// maxUsualExtra is how many more facts a usual case may need than the dearest move does at the least.
 	maxUsualExtra = 2
 	// A mode is one of this many facts.
@@ -28,7 +26,7 @@ type mode struct {
 // outlooks says how a role would stand if it were its turn, in each mode: whether it could win at once, whether it would have
 // no safe move or only one, and whether one would make a threat. A move is safe if nobody else can then win at once.
 func (d *designer) outlooks(ctx context.Context) (families []family) {
-	if len(d.winning) == 0 || len(d.allLegality()) > maxOutlookMoves || len(d.network.Nodes) > maxOutlookNodes {
+	if len(d.winning) == 0 || !d.canPlayInGates() {
 		return nil
 	}
 	limit, clock := len(d.nodes)+d.spare, d.network.Clock()
@@ -82,22 +80,13 @@ func (d *designer) usualRoles() []circuit.Role {
 // outlook plays each of some moves in gates, supposing that some wires are true.
 func (d *designer) outlook(moves []circuit.Move, supposed []circuit.Wire, wins, danger circuit.Wire) [4]circuit.Wire {
 	now, safe, attacks := d.supposing(supposed), tally{}, circuit.False
-	can, firstFact := now(wins), d.network.Facts[0].Now.Node()
+	can := now(wins)
 	for _, move := range moves {
 		legal := now(move.Legal)
 		if legal == circuit.False {
 			continue
 		}
-		played := d.replacing(func(leaf circuit.Wire) circuit.Wire {
-			switch {
-			case leaf == move.Does:
-				return circuit.True
-			case leaf.Node() >= firstFact+len(d.network.Facts):
-				return circuit.False
-			}
-			return now(leaf)
-		})
-		after := d.replacing(func(fact circuit.Wire) circuit.Wire { return played(d.network.Facts[fact.Node()-firstFact].Next) })
+		after := d.playing(move, now)
 		isSafe := d.and(legal, after(danger).Not())
 		safe, attacks = d.count(safe, isSafe), d.or(attacks, d.and(isSafe, after(can)))
 	}
