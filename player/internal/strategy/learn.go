@@ -14,7 +14,6 @@ import (
 	"throng/player/internal/evaluator"
 	"throng/player/internal/neural"
 	"throng/player/internal/rivalry"
-	"throng/player/internal/sample"
 )
 
 const (
@@ -126,7 +125,7 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 		return net, true, nil
 	}
 	if !net.Traits().Opposed && trainer.Steps() >= minBlendSteps {
-		guide = withoutTrial(t.engine, net)
+		guide = evaluator.Blend{Estimate: net}
 	}
 	steps, games := trainer.Progress()
 	if hasManySides(t.engine) || games == 0 {
@@ -146,21 +145,10 @@ func (t *gameThinker) judge(ctx context.Context, trainer *neural.Trainer) (guide
 	return guide, trial.games() >= minTrialGames, err
 }
 
-// withoutTrial returns how a net guides players who are not opposed. Among three or more who move at once, playouts only blur it.
-func withoutTrial(e engine.Engine, net *neural.Net) evaluator.Evaluator {
-	if hasManySides(e) && sample.MostlyAtOnce(e) {
-		return net
-	}
-	return evaluator.Blend{Estimate: net}
-}
-
 // needsNoPlayouts reports whether a net is known to guide the search alone.
-func (t *gameThinker) needsNoPlayouts() bool { return t.learnt.Strong && !alwaysBlends(t.engine) }
+func (t *gameThinker) needsNoPlayouts() bool { return t.learnt.Strong && !hasManySides(t.engine) }
 
-// alwaysBlends reports whether too many players take turns for a net to guide alone, unless that is asked for.
-func alwaysBlends(e engine.Engine) bool { return hasManySides(e) && !sample.MostlyAtOnce(e) }
-
-// hasManySides reports whether there are over two players, who do not form two teams.
+// hasManySides reports whether there are over two players, who do not form two teams. A net then guides alone only if that is asked for.
 func hasManySides(e engine.Engine) bool {
 	return len(engine.Players(e)) > 2 && rivalry.TeamsOf(e) == nil
 }

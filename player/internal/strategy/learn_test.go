@@ -95,13 +95,18 @@ func TestTeamsAreGuidedByANetThatPassesItsTrial(t *testing.T) {
 	}
 }
 
-func TestThreeBlendOnlyIfTheyTakeTurns(t *testing.T) {
-	atOnce := `(role a) (role b) (role c) (init begun) (<= (legal ?r left) (role ?r)) (<= (legal ?r right) (role ?r))
-		(<= (next (went ?r)) (does ?r left)) (<= terminal (not (true begun))) (<= (goal ?r 50) (role ?r))`
-	for e, want := range map[engine.Engine]string{enginetest.Load(t, "trio", ""): "blend", enginetest.Compile(t, atOnce, ""): "net"} {
-		if got := withoutTrial(e, trained(t, e, 100)).Traits().Name; got != want {
-			t.Errorf("%v are guided by the %s", e.Roles(), got)
-		}
+func TestThreeWhoMoveAtOnceBlendEvenAStrongNet(t *testing.T) {
+	e := enginetest.Compile(t, `(role a) (role b) (role c) (init (step 1)) (by 1 2) (by 2 3) (by 3 4) (by 4 5) (by 5 6) (by 6 7) (by 7 8) (by 8 9)
+		(<= (legal ?r (take ?p)) (role ?r) (by ?p ?q)) (<= (next (step ?n)) (true (step ?m)) (by ?m ?n))
+		(<= (next (has ?r ?p)) (does ?r (take ?p))) (<= (next (has ?r ?p)) (true (has ?r ?p)) (not (taken ?p)))
+		(<= (taken ?p) (does ?r (take ?p))) (<= (shared ?p) (true (has ?r ?p)) (true (has ?s ?p)) (distinct ?r ?s))
+		(<= (wins ?r) (true (has ?r ?p)) (true (has ?r ?q)) (by ?p ?q) (not (shared ?p)))
+		(<= terminal (true (step 9))) (<= (goal ?r 100) (wins ?r)) (<= (goal ?r 0) (role ?r) (not (wins ?r)))`, "portable")
+	log, _ := test.NewNullLogger()
+	thinker := newGameThinker(e, e.Initial(), Options{Threads: 1, Memory: 64 << 20, Nodes: 5000, Seed: 1, Log: log, NoSolver: true})
+	s := think(t, thinker)
+	if thinker.learnt.Strong = true; s.Method != "blend" || !s.Mixed || thinker.needsNoPlayouts() {
+		t.Errorf("got %+v", s)
 	}
 }
 

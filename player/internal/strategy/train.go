@@ -57,7 +57,7 @@ func Train(ctx context.Context, e engine.Engine, from Learnt, o Options, save fu
 	c.deadline, _ = ctx.Deadline()
 	c.began = time.Now()
 	c.challenger, c.round.Strong = c.trainer.Net(), from.Strong && c.trainer.Resumed()
-	if alwaysBlends(e) {
+	if hasManySides(e) {
 		c.challenger = evaluator.Blend{Estimate: c.challenger}
 	}
 	for length := firstRound; length == firstRound || ctx.Err() == nil; length = min(2*length, maxRound) {
